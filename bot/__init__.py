@@ -1,0 +1,1 @@
+"""The pipeline: posts in, claims, scores and digests out."""

@@ -1,0 +1,1 @@
+"""A module a platform: API replies to posts."""

@@ -1,0 +1,1 @@
+"""What to tell, how to word it and when to correct it."""

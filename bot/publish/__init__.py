@@ -1,0 +1,1 @@
+"""A module a destination, behind one outbox."""

@@ -1,0 +1,1 @@
+"""Truth discovery: sparse matrices in, probabilities out, no I/O."""
