@@ -1,0 +1,190 @@
+"""Claims, the posts in them, and the sources' scores."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from sqlite_utils import Database
+
+from store.posts import COLUMNS, Post
+
+
+class Status(StrEnum):
+    WIDELY_REPORTED = "widely reported"
+    REPORTED = "reported"
+    DISPUTED = "disputed"
+    SUPERSEDED = "superseded"
+
+
+class Aside(StrEnum):
+    """Why a claim is not news."""
+
+    MOODY = "moody"
+    CONTESTED = "contested"
+    ELSEWHERE = "elsewhere"
+    UNQUOTABLE = "unquotable"
+    REPEAT = "repeat"
+
+
+class Claim(NamedTuple):
+    """See docs/database.md for each column."""
+
+    id: int
+    post: int
+    neutral: float
+    credibility: float
+    status: str
+    rival: int
+    witnesses: int
+    posts: int
+    first_at: int
+    last_at: int
+    support: float
+    authority: float
+    doubt: float
+    dispute: float
+    aside: str
+    tier: int
+    score: float
+
+    @property
+    def contested(self) -> bool:
+        return self.status in (Status.DISPUTED, Status.SUPERSEDED)
+
+
+class Shown(NamedTuple):
+    claim: Claim
+    post: Post
+    current: bool  # has posts in the window
+
+
+class Source(NamedTuple):
+    id: str
+    source: str
+    posts: int
+    witnessed: int
+    mood_sensitivity: float | None
+    reliability: float | None
+
+
+_FIELDS = ", ".join(Claim._fields)
+_SHOWN = (
+    f"select {', '.join(f'claims.{field}' for field in Claim._fields)}, {COLUMNS}, current"
+    " from claims cross join posts on posts.seq = claims.post"
+)
+_RANKED = "order by current desc, tier, score desc, claims.id"
+
+
+def clear(db: Database, event: int) -> None:
+    for table in ("claims", "members", "sources"):
+        db.execute(f"delete from {table} where event = ?", [event])
+
+
+def save(db: Database, event: int, claims: Iterable[tuple[Any, ...]]) -> None:
+    values = ", ?" * len(Claim._fields)
+    db.conn.executemany(f"insert or replace into claims (event, {_FIELDS}) values ({event:d}{values})", claims)
+
+
+def save_members(db: Database, event: int, members: Iterable[tuple[int, int, str]]) -> None:
+    """Takes each post's seq, claim and role."""
+    db.conn.executemany(f"insert or replace into members values ({event:d}, ?, ?, ?)", members)
+
+
+def save_sources(db: Database, event: int, sources: Iterable[tuple[str, float, float]]) -> None:
+    """Takes each source's id, mood sensitivity and reliability."""
+    db.conn.executemany(f"insert or replace into sources values ({event:d}, ?, ?, ?)", sources)
+
+
+def retire(db: Database, event: int, ids: Iterable[int]) -> None:
+    db.conn.executemany(f"update claims set current = 0 where event = {event:d} and id = ?", zip(ids))
+
+
+def merge(db: Database, event: int, heirs_and_ids: list[tuple[int, int]]) -> None:
+    where = f"where event = {event:d}"
+    db.conn.executemany(f"update claims set current = 0, merged_into = ? {where} and id = ?", heirs_and_ids)
+    db.conn.executemany(
+        f"update members indexed by members_by_claim set claim = ? {where} and claim = ?", heirs_and_ids
+    )
+
+
+def last_id(db: Database, event: int) -> int:
+    return int(db.execute("select coalesce(max(id), 0) from claims where event = ?", [event]).fetchone()[0])
+
+
+def current(db: Database, event: int) -> list[tuple[Any, ...]]:
+    return db.execute(f"select {_FIELDS} from claims where event = ? and current", [event]).fetchall()
+
+
+def current_members(db: Database, event: int) -> list[tuple[int, int, str]]:
+    return db.execute(
+        "select members.post, claim, role from claims cross join members indexed by members_by_claim"
+        " on members.event = claims.event and claim = id where claims.event = ? and current",
+        [event],
+    ).fetchall()
+
+
+def count(db: Database, event: int) -> int:
+    sql = "select count(*) from claims where event = ? and merged_into is null"
+    return int(db.execute(sql, [event]).fetchone()[0])
+
+
+def ranked(db: Database, event: int, limit: int | None) -> list[Shown]:
+    """The window's claims in rank order, then those that have left it."""
+    top = f"select id from claims where event = :event and merged_into is null {_RANKED} limit :limit"
+    sql = f"{_SHOWN} where claims.event = :event and claims.id in ({top}) {_RANKED}"
+    return list(map(_shown, db.execute(sql, {"event": event, "limit": limit or -1})))
+
+
+def get(db: Database, event: int, claim: int) -> Shown | None:
+    """The claim, or the one that it was merged into."""
+    while row := db.execute("select merged_into from claims where event = ? and id = ?", [event, claim]).fetchone():
+        if row[0] is None:
+            return _shown(db.execute(f"{_SHOWN} where claims.event = ? and claims.id = ?", [event, claim]).fetchone())
+        claim = row[0]
+    return None
+
+
+def rank(db: Database, event: int, claim: Claim) -> int:
+    """The place of a current claim, counting from one."""
+    sql = "select count(*) from claims where event = ? and current and (tier, -score, id) <= (?, ?, ?)"
+    return int(db.execute(sql, [event, claim.tier, -claim.score, claim.id]).fetchone()[0])
+
+
+_MEMBERS = "from members indexed by members_by_claim cross join posts on seq = post where members.event = ?"
+_IN_ORDER = "order by at, length(id), id"
+
+
+def members(db: Database, event: int, claim: int, limit: int, role: str | None = None) -> list[Post]:
+    """The claim's earliest posts, in any role or in one."""
+    sql = f"select {COLUMNS} {_MEMBERS} and claim = ? and role = coalesce(?, role) {_IN_ORDER} limit ?"
+    return list(map(Post._make, db.execute(sql, [event, claim, role, limit])))
+
+
+def post_ids(db: Database, event: int, claim: int) -> list[str]:
+    return [row[0] for row in db.execute(f"select id {_MEMBERS} and claim = ? {_IN_ORDER}", [event, claim])]
+
+
+def roles(db: Database, event: int, claim: int) -> dict[str, int]:
+    """How many of the claim's posts have each role."""
+    return dict(db.execute(f"select role, count(*) {_MEMBERS} and claim = ? group by role", [event, claim]).fetchall())
+
+
+def sources(db: Database, event: int, limit: int | None) -> list[Source]:
+    """Sources, by the number of claims that they are a witness of."""
+    rows = db.execute(
+        """
+        select top.*, sensitivity, reliability from (
+            select source_id, source, count(*) as total, sum(role = 'witness' and original_source is null) as witnessed
+            from members cross join posts on seq = post where members.event = :event
+            group by source_id order by witnessed desc, total desc, source_id limit :limit
+        ) as top left join sources on event = :event and sources.source_id = top.source_id
+        order by witnessed desc, total desc, top.source_id
+        """,
+        {"event": event, "limit": limit or -1},
+    )
+    return list(map(Source._make, rows))
+
+
+def _shown(row: tuple[Any, ...]) -> Shown:
+    split = len(Claim._fields)
+    return Shown(Claim._make(row[:split]), Post._make(row[split:-1]), bool(row[-1]))

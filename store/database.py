@@ -1,0 +1,66 @@
+"""Opening the file, and transactions."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlite_utils import Database
+
+from store.errors import CalmwireError
+from store.schema import FORMAT, migrations
+
+BUSY_TIMEOUT_S = 120  # a large tick holds the write lock for some seconds
+
+
+def default_path() -> Path:
+    return Path(os.environ.get("CALMWIRE_DB") or "calmwire.db").expanduser()
+
+
+def connect(path: Path, *, create: bool = False) -> Database:
+    """Open the file at the current format. A connection works only on the thread that opened it."""
+    if not create and not path.exists():
+        raise CalmwireError(
+            f"There is no database at {path}. Run `calmwire demo`, `replay` or `run` first, or set CALMWIRE_DB."
+        )
+    try:
+        db = Database(sqlite3.connect(path, timeout=BUSY_TIMEOUT_S), execute_plugins=False)
+        _migrate(db, path)
+    except sqlite3.DatabaseError as error:
+        raise CalmwireError(f"Cannot open the database {path}: {error}. Check CALMWIRE_DB.") from error
+    db.execute("pragma cache_size = -65536")
+    return db
+
+
+def _migrate(db: Database, path: Path) -> None:
+    applied = migrations.applied(db)
+    if not applied and db.table_names():
+        raise CalmwireError(f"{path} is another program's database. Point CALMWIRE_DB at a different file.")
+    if len(applied) > FORMAT:
+        raise CalmwireError(f"{path} was written by a newer calmwire. Upgrade calmwire to open it.")
+    if len(applied) < FORMAT:
+        db.enable_wal()
+        with writing(db):
+            migrations.apply(db)
+
+
+@contextmanager
+def writing(db: Database) -> Iterator[None]:
+    """One transaction, or part of the one that is open.
+
+    It takes the write lock at once: a deferred one fails, without waiting, if another writer got in first.
+    """
+    if db.conn.in_transaction:
+        yield
+        return
+    db.execute("begin immediate")
+    with db.conn:
+        yield
+
+
+@contextmanager
+def reading(db: Database) -> Iterator[None]:
+    """Queries inside see one state of the file, whatever the daemon writes meanwhile."""
+    with db.atomic():
+        yield

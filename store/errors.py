@@ -1,0 +1,2 @@
+class CalmwireError(Exception):
+    """Something the user can put right. The message names the cause and the remedy."""

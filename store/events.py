@@ -1,0 +1,73 @@
+"""Events, and how far each one's analysis has got."""
+
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from store import claims
+from store.database import writing
+from store.errors import CalmwireError
+
+
+class Event(NamedTuple):
+    id: int
+    name: str
+    live: bool  # the daemon has collected it
+    settings: str | None  # as JSON, those of its analysis
+    analysed_at: int | None
+    digest_at: int | None
+    heartbeat: int | None
+
+
+_SELECT = f"select {', '.join(Event._fields)} from events"
+
+
+def find(db: Database, name: str) -> Event | None:
+    row = db.execute(f"{_SELECT} where name = ?", [name]).fetchone()
+    return Event._make(row) if row else None
+
+
+def names(db: Database) -> list[str]:
+    """The latest used comes first."""
+    return [row[0] for row in db.execute("select name from events order by recency desc")]
+
+
+def get(db: Database, name: str | None) -> Event:
+    """The event of that name, or else the one that was used last."""
+    known = names(db)
+    if not known:
+        raise CalmwireError("The database has no events yet. Run `calmwire demo`, `replay` or `run` first.")
+    if event := find(db, name or known[0]):
+        return event
+    raise CalmwireError(f"There is no event {name!r}. Give --event one of: {', '.join(known)}.")
+
+
+def use(db: Database, name: str) -> Event:
+    """Make the event the latest, and create it if it is new."""
+    with writing(db):
+        db.execute(
+            "insert into events (name, recency) select ?, coalesce(max(recency), 0) + 1 from events where true"
+            " on conflict (name) do update set recency = excluded.recency",
+            [name],
+        )
+    return get(db, name)
+
+
+def start_analysis(db: Database, event: Event, settings: str, *, live: bool) -> None:
+    """Record the settings. Unless the daemon is resuming, forget all that was worked out and told before."""
+    with writing(db):
+        if not (live and event.live):
+            claims.clear(db, event.id)
+            db.execute("delete from items where event = ?", [event.id])
+            db.execute("update events set analysed_at = null, digest_at = null where id = ?", [event.id])
+        db.execute("update events set settings = ?, live = ? where id = ?", [settings, live, event.id])
+
+
+def mark_tick(db: Database, event: int, at: int, *, digest: bool) -> None:
+    sql = "update events set analysed_at = :at, digest_at = iif(:digest, :at, digest_at) where id = :id"
+    db.execute(sql, {"at": at, "digest": digest, "id": event})
+
+
+def beat(db: Database, event: int, at: int) -> None:
+    with writing(db):
+        db.execute("update events set heartbeat = ? where id = ?", [at, event])

@@ -1,0 +1,119 @@
+"""Posts: saving, reading in time order, and searching."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from store.database import writing
+
+
+class Post(NamedTuple):
+    """One message. Times are Unix seconds. `newsroom` and `joined` describe whoever wrote the words."""
+
+    id: str
+    at: int
+    source_id: str
+    source: str
+    text: str
+    reply_to: str | None = None
+    quote_of: str | None = None
+    link: str | None = None
+    newsroom: bool = False
+    joined: int | None = None
+    original_id: str | None = None
+    original_source_id: str | None = None
+    original_source: str | None = None  # set for every repost; the other three only where they are known
+    original_at: int | None = None
+
+    @property
+    def words(self) -> str:
+        """The text without a repost's "RT @name:"."""
+        return self.text.partition(": ")[2] if self.original_source else self.text
+
+    @property
+    def writer(self) -> str:
+        return self.original_source or self.source
+
+    @property
+    def attested(self) -> bool:
+        """Whether the platform vouches for the writer. Anyone can type "RT @CountyOEM:"."""
+        return not self.original_source or self.original_id is not None
+
+    @property
+    def written_at(self) -> int:
+        return self.original_at or self.at
+
+
+COLUMNS = ", ".join(f"posts.{field}" for field in Post._fields)
+BATCH = 20_000  # posts handled at once, which bounds memory
+
+
+def add(db: Database, event: int, posts: Sequence[Post], *, live: bool = False) -> int:
+    """Store the posts that the event lacks, and say how many those were."""
+    with writing(db):
+        if live:
+            # An imported copy would otherwise hide the collected post from the daemon.
+            db.conn.executemany(
+                "delete from posts where event = ? and id = ? and not live", [(event, p.id) for p in posts]
+            )
+        before = db.execute("select coalesce(max(seq), 0) from posts").fetchone()[0]
+        added = db.conn.executemany(
+            f"insert or ignore into posts (event, live, {', '.join(Post._fields)})"
+            f" values ({event:d}, {live:d}{', ?' * len(Post._fields)})",
+            posts,
+        ).rowcount
+        # Indexing in bulk is three times as fast as by trigger.
+        db.execute("insert into posts_fts (rowid, text) select seq, text from posts where seq > ?", [before])
+    return added
+
+
+def get(db: Database, seqs: Sequence[int]) -> list[Post]:
+    """The posts with these seqs, in the same order."""
+    sql = f"select {COLUMNS} from json_each(?) cross join posts on seq = value"
+    return list(map(Post._make, db.execute(sql, [json.dumps(seqs)])))
+
+
+def count(db: Database, event: int) -> int:
+    return int(db.execute("select count(*) from posts where event = ?", [event]).fetchone()[0])
+
+
+def span(db: Database, event: int) -> tuple[int, int] | None:
+    """The times of the event's first and last posts."""
+    first, last = (
+        db.execute(f"select {end}(at) from posts where event = ?", [event]).fetchone()[0] for end in ("min", "max")
+    )
+    return None if first is None else (first, last)
+
+
+def volume(db: Database, event: int, step: int, since: int = 0) -> dict[int, int]:
+    """Posts in each interval that has any, by the interval's start, in time order."""
+    sql = "select at - at % :step, count(*) from posts where event = :event and at >= :since group by 1 order by 1"
+    return dict(db.execute(sql, {"event": event, "step": step, "since": since}).fetchall())
+
+
+def nth_latest_time(db: Database, event: int, n: int, before: int, *, live: bool) -> int:
+    """The time of the nth post back from `before`, or 0 if there are fewer."""
+    sql = "select at from posts where event = ? and at < ? and live >= ? order by at desc limit 1 offset ?"
+    row = db.execute(sql, [event, before, live, n - 1]).fetchone()
+    return int(row[0]) if row else 0
+
+
+def seqs_between(db: Database, event: int, start: int, end: int, *, live: bool) -> str:
+    """The seqs of the posts from `start` until just before `end`, with commas between: far faster than rows."""
+    sql = "select group_concat(seq) from posts where event = ? and at >= ? and at < ? and live >= ?"
+    return str(db.execute(sql, [event, start, end, live]).fetchone()[0] or "")
+
+
+def latest(db: Database, event: int, limit: int | None, search: str = "") -> Iterator[Post]:
+    """The newest posts, oldest first, that have every word of `search`."""
+    # Quoted, each word is text to FTS5 and never its query syntax.
+    words = " ".join('"{}"'.format(word.replace('"', '""')) for word in search.split())
+    matching = "and seq in (select rowid from posts_fts where posts_fts match :words)" if words else ""
+    rows = db.execute(
+        f"select * from (select {COLUMNS} from posts where event = :event {matching}"
+        f" order by at desc, length(id) desc, id desc limit :limit) order by at, length(id), id",
+        {"event": event, "words": words, "limit": limit or -1},
+    )
+    return map(Post._make, rows)
