@@ -1,0 +1,124 @@
+"""The one tokeniser. A batch of texts becomes one array, so that all later work is vectorised."""
+
+import struct
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+from zlib import crc32
+
+import numpy as np
+import regex
+import Stemmer
+
+from bot.arrays import Flags, Ints, Rows
+from bot.text.words import DENIALS, FILLER, LISTS, NEGATIONS, SYNONYMS, Kind
+
+# `word` hashes the word as written, and `term` its stem. Hashes are the same in every run.
+TOKEN = np.dtype([("word", "<u4"), ("term", "<u4"), ("kind", "<u4")])
+_pack = struct.Struct("<III").pack
+
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_PIECE = regex.compile(
+    rf"""(?P<link>https?:[!-~]*|pic\.twitter\.com/\w*)
+       | (?P<mention>@[a-zA-Z0-9_]+)
+       | (?P<tag>\#[\w--{_UNSPACED}]+)
+       | (?P<unspaced>[{_UNSPACED}]+)
+       | (?P<word>\d+(?:[.,:]\d+)+|[\w--{_UNSPACED}]+(?:'\p{{L}}+)?|[?¿!\p{{So}}])
+       | (?P<stop>[.。…]+)
+       | (?P<pause>[,;:|()–—、]|^-+$)""",
+    regex.VERBOSE | regex.V1,
+)
+_TAG_WORD = regex.compile(r"\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\d+")
+_MARKS = {"link": "_url", "mention": "_user", "stop": ".", "pause": ","}
+_NOT_CONTENT = {*FILLER.split(), *NEGATIONS.split(), *DENIALS.split()}
+_SYNONYM = {word: line.split()[0] for line in SYNONYMS.splitlines() for word in line.split()}
+_KINDS: dict[str, int] = {}
+for _kind, _words in LISTS.items():
+    for _word in _words.split():
+        _KINDS[_word] = _KINDS.get(_word, 0) | _kind.value
+# Plain integers, because arithmetic on flags is slow.
+_WORD, _CONTENT, _NUMBER, _CAPITAL, _TAG = map(int, (Kind.WORD, Kind.CONTENT, Kind.NUMBER, Kind.CAPITAL, Kind.TAG))
+_stem = Stemmer.Stemmer("english", 0).stemWord
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Every token of a batch in order, with the place of the text that it belongs to."""
+
+    all: Rows
+    text: Ints
+    texts: int
+
+    def are(self, kind: Kind) -> Flags:
+        return np.asarray(self.all["kind"] & kind.value != 0)
+
+    def count(self, chosen: Flags) -> Ints:
+        """How many of the chosen tokens each text has."""
+        return np.bincount(self.text[chosen], minlength=self.texts)
+
+    def has(self, kind: Kind) -> Flags:
+        return self.count(self.are(kind)) > 0
+
+    def spell(self, words: str) -> Flags:
+        """Which tokens are one of these words, exactly."""
+        return np.isin(self.all["word"], [crc32(word.encode()) for word in words.split()])
+
+    def after(self, chosen: Flags, steps: int = 1) -> Flags:
+        """Which tokens stand so many steps after a chosen one in the same text; before, if negative."""
+        start = np.flatnonzero(chosen)
+        start = start[(start + steps >= 0) & (start + steps < len(chosen))]
+        found = np.zeros(len(chosen), bool)
+        found[start[self.text[start + steps] == self.text[start]] + steps] = True
+        return found
+
+    def pack(self, chosen: Flags) -> list[bytes]:
+        """Each text's chosen tokens, in the form that `unpack` reads."""
+        data, ends = self.all[chosen].tobytes(), (self.count(chosen).cumsum() * TOKEN.itemsize).tolist()
+        return [data[start:end] for start, end in pairwise([0, *ends])]
+
+
+def tokenise(texts: Sequence[str]) -> Tokens:
+    return unpack([b"".join(map(_chunk, text.split())) for text in texts])
+
+
+def unpack(packed: Sequence[bytes]) -> Tokens:
+    sizes = np.fromiter(map(len, packed), int, len(packed)) // TOKEN.itemsize
+    return Tokens(np.frombuffer(b"".join(packed), TOKEN), np.repeat(np.arange(len(packed)), sizes), len(packed))
+
+
+@lru_cache(maxsize=1 << 18)
+def _chunk(chunk: str) -> bytes:
+    """The tokens of a run of characters between spaces. Most runs recur, which makes the cache pay."""
+    if chunk.isascii() and chunk.isalnum():
+        return _token(chunk)
+    return b"".join(_pieces(unicodedata.normalize("NFKC", chunk).replace("’", "'")))
+
+
+def _pieces(chunk: str) -> Iterator[bytes]:
+    for match in _PIECE.finditer(chunk):
+        piece = match[0]
+        if match.lastgroup == "word":
+            yield _token(piece)
+        elif match.lastgroup == "tag":
+            yield _token("_tag")
+            yield from (_token(word, _TAG) for word in _TAG_WORD.findall(piece))
+        elif match.lastgroup == "unspaced":
+            # These scripts put no space between words, so pairs of characters stand in for them.
+            yield from (_token(piece[i : i + 2]) for i in range(max(1, len(piece) - 1)))
+        else:
+            yield _token(_MARKS[str(match.lastgroup)])
+
+
+@lru_cache(maxsize=1 << 17)
+def _token(written: str, kind: int = 0) -> bytes:
+    word = written.lower().removesuffix("'s")
+    kind |= _KINDS.get(word, 0) | _CAPITAL * written[0].isupper()
+    term = _SYNONYM.get(word) or _stem(word)
+    if term[0].isdigit():
+        # A classifier should learn that there is a number, and clustering which number it is.
+        word, term, kind = "0", term.replace(",", ""), kind | _NUMBER
+    if word[0].isalnum():
+        kind |= _WORD if word in _NOT_CONTENT else _WORD | _CONTENT
+    return _pack(crc32(word.encode()), crc32(term.encode()), kind)
