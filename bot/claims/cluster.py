@@ -1,0 +1,90 @@
+"""Average-link clustering that never compares all pairs.
+
+For unit vectors, the mean cosine between two groups' texts is the dot product of the groups' means. So
+groups merge in rounds of falling thresholds, and each is compared with only a few likely neighbours.
+With word sets for vectors, the same dot product is the mean overlap, which gives the Jaccard index.
+"""
+
+import numpy as np
+from scipy import sparse
+from sparse_dot_topn import sp_matmul_topn
+
+from bot.arrays import Floats, Ints, best, number, total
+from bot.claims.vectors import dots, means
+
+# Each stage looks for neighbours afresh, then merges at each of its thresholds. The first finds copies.
+COSINE_STAGES = ((0.8, 0.8), (0.6, 0.5, 0.42), (0.36, 0.32, 0.28, 0.28))
+JACCARD_STAGES = ((0.7, 0.7), (0.55, 0.45), (0.35, 0.3, 0.3))
+NEIGHBOURS = 5
+INDEXED = 40  # a term leads to this many groups at most, which keeps the search linear
+PARTIAL = 0.55  # the search sees only part of a likeness, so it accepts this share of the threshold
+
+
+def cluster(vectors: sparse.csr_array, *, jaccard: bool = False) -> tuple[Ints, Ints]:
+    """Each text's cluster, and its group of near copies. Both are numbered in order of their first text."""
+    group: Ints = np.arange(vectors.shape[0])
+    size: Floats = np.ones(len(group))
+    centres = vectors
+    after_stage = []
+    for thresholds in JACCARD_STAGES if jaccard else COSINE_STAGES:
+        lowest = thresholds[-1]
+        left, right, _ = _distinct(*neighbours(centres, centres, size, lowest))
+        likeness, stale = np.zeros(len(left)), np.ones(len(left), bool)
+        for threshold in thresholds:
+            likeness[stale] = _likeness(centres, left[stale], right[stale], jaccard)
+            close = likeness >= threshold
+            merged, _ = number(_leaders(left[close], right[close], likeness[close], len(size)))
+            centres, size, group = means(centres, merged, size), total(merged, size), merged[group]
+
+            hopeful = likeness >= lowest
+            left, right, kept = _distinct(merged[left[hopeful]], merged[right[hopeful]])
+            grown = np.bincount(merged) > 1
+            likeness, stale = likeness[hopeful][kept], grown[left] | grown[right]
+        after_stage.append(group)
+    return group, after_stage[0]
+
+
+def neighbours(
+    queries: sparse.csr_array, centres: sparse.csr_array, size: Floats | Ints, threshold: float
+) -> tuple[Ints, Ints]:
+    """Pairs of a query and a centre that may reach the threshold, a few for each query."""
+    if not queries.nnz or not centres.nnz:
+        return np.zeros(0, int), np.zeros(0, int)
+    index = sparse.csr_matrix(centres.T)
+    # A common term keeps the groups in which it weighs most, and rather the big ones.
+    term = np.repeat(np.arange(index.shape[0]), np.diff(index.indptr))
+    merit = index.data * size[index.indices] ** 0.25
+    order = np.argsort(term - merit / (merit.max() + 1), kind="stable")
+    index.data[order[np.arange(len(order)) - index.indptr[term] >= INDEXED]] = 0
+    index.eliminate_zeros()
+    found = sp_matmul_topn(sparse.csr_matrix(queries), index, NEIGHBOURS + 1, threshold * PARTIAL).tocoo()
+    return found.row, found.col
+
+
+def _likeness(centres: sparse.csr_array, left: Ints, right: Ints, jaccard: bool) -> Floats:
+    shared = dots(centres[left], centres[right])
+    if not jaccard:
+        return shared
+    words = centres.sum(axis=1)
+    return np.asarray(shared / np.maximum(words[left] + words[right] - shared, 1))
+
+
+def _distinct(left: Ints, right: Ints) -> tuple[Ints, Ints, Ints]:
+    """Each unordered pair of different groups once, and where it stood."""
+    low, high = np.minimum(left, right), np.maximum(left, right)
+    _, kept = number(low.astype(np.int64) << 32 | high)
+    kept = kept[low[kept] != high[kept]]
+    return low[kept], high[kept], kept
+
+
+def _leaders(left: Ints, right: Ints, likeness: Floats, groups: int) -> Ints:
+    """Groups that are each other's nearest merge, and so does any whose nearest is one of those two.
+
+    The rest wait for a later round, or else a chain of small steps would join unlike texts.
+    """
+    own = np.arange(groups)
+    edge = best(np.concatenate([left, right]), np.concatenate([likeness, likeness]), groups)
+    nearest = own.copy()
+    nearest[edge >= 0] = np.concatenate([right, left])[edge[edge >= 0]]
+    mutual = nearest[nearest] == own
+    return np.where(mutual[nearest], np.minimum(own, nearest)[nearest], own)

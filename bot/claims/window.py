@@ -1,0 +1,128 @@
+"""The recent posts, as columns. Each is read once, when it arrives."""
+
+import re
+from collections.abc import Collection, Sequence
+from zlib import crc32
+
+import numpy as np
+from sqlite_utils import Database
+
+from bot.arrays import Rows
+from bot.digest.wording import is_official, is_own_item
+from bot.settings import Settings, Similarity
+from bot.text.reading import READING, read
+from bot.text.words import Kind
+from store import posts as stored
+from store.posts import BATCH, Post
+
+MIN_POSTS = 500  # the window stretches back until it has this many
+ALL_TIME = -(1 << 62)
+NEW_ACCOUNT_S = 30 * 86400
+
+# The keys are hashes, which differ between runs: they may be tested for equality and nothing else.
+_FACTS = [
+    ("seq", "i8"),
+    ("at", "i8"),
+    ("order", "i8"),  # within one second
+    ("written_at", "i8"),
+    ("id_key", "i8"),  # for a repost, its original's
+    ("answers_key", "i8"),  # the post that it replies to or quotes, or 0
+    ("source_key", "i8"),
+    ("writer_key", "i8"),
+    ("link_key", "i8"),  # or 0
+    ("admitted", "?"),
+    ("repost", "?"),
+    ("reply", "?"),
+    ("chat", "?"),  # a reply to somebody else, as against the next post of a thread
+    ("official", "?"),
+    ("newsroom", "?"),
+    ("new_account", "?"),
+    ("local", "?"),  # names one of the event's places, or the event has none
+]
+POST = np.dtype([*_FACTS, ("text_key", "i8"), *READING.descr], align=True)
+
+
+class Window:
+    """What it holds depends on the store and the time, and never on earlier ticks."""
+
+    def __init__(self, event: int, settings: Settings, *, live: bool) -> None:
+        self.event, self.settings, self.live = event, settings, live
+        self.start = ALL_TIME
+        self._columns = [np.zeros(0, POST), np.zeros(0, object), np.zeros(0, object)]
+        self._excluded, self._places = _any_of(settings.exclude), _any_of(settings.places)
+
+    def slide(
+        self, db: Database, end: int, span: int | None, told: Collection[int], own: Collection[str]
+    ) -> tuple[Rows, Rows, Rows]:
+        """The `span` seconds before `end`, or all time, in order: each POST, its tokens and its source id.
+
+        The `told` posts stay whatever their age, so that they can be corrected and are not told again.
+        `own` are the ids of the posts that we published.
+        """
+        if span:
+            self.start = min(end - span, stored.nth_latest_time(db, self.event, MIN_POSTS, end, live=self.live))
+        recent = np.fromstring(stored.seqs_between(db, self.event, self.start, end, live=self.live), int, sep=",")
+        wanted = np.concatenate([recent, np.setdiff1d(np.fromiter(told, int), recent)])
+        held = self._columns[0]["seq"]
+        kept, new = np.flatnonzero(np.isin(held, wanted)), wanted[~np.isin(wanted, held)].tolist()
+        parts = [[column.take(kept) for column in self._columns]]
+        parts += [self._read(db, new[i : i + BATCH], own) for i in range(0, len(new), BATCH)]
+        self._columns = [np.concatenate(column) for column in zip(*parts, strict=True)]
+
+        rows = self._columns[0]
+        order = np.lexsort((rows["order"], rows["at"]))
+        posts, tokens, source_ids = (column.take(order[rows["admitted"][order]]) for column in self._columns)
+        return posts, tokens, source_ids
+
+    def _read(self, db: Database, seqs: list[int], own: Collection[str]) -> list[Rows]:
+        posts = stored.get(db, seqs)
+        words = [post.words for post in posts]
+        texts: dict[str, int] = {}
+        text = np.array([texts.setdefault(said, len(texts)) for said in words])
+        readings, tokens = read(list(texts), self.settings.mood)
+        compared = Kind.WORD if self.settings.similarity == Similarity.jaccard else Kind.CONTENT
+        packed = tokens.pack(tokens.are(compared))
+
+        rows = np.zeros(len(posts), POST)
+        facts = [self._facts(*each, own) for each in zip(seqs, posts, words, strict=True)]
+        rows[[name for name, _ in _FACTS]] = np.array(facts, _FACTS)
+        rows[list(READING.names or ())] = readings[text]
+        rows["text_key"] = np.array(list(map(hash, packed)))[text]
+        return [rows, np.array(packed, object)[text], np.array([post.source_id for post in posts], object)]
+
+    def _facts(self, seq: int, post: Post, words: str, own: Collection[str]) -> tuple[int, ...]:
+        settings, written_at = self.settings, post.written_at
+        writer, answers = post.writer.lower(), post.reply_to or post.quote_of
+        official = is_official(post, settings)
+        admitted = not (
+            written_at < settings.since
+            or (settings.mute and (writer in settings.mute or post.source.lower() in settings.mute))
+            or (self._excluded and self._excluded.search(words))
+            or (own and (post.id in own or post.original_id in own or post.quote_of in own))
+            or is_own_item(words)
+        )
+        return (
+            seq,
+            post.at,
+            int(post.id[-18:]) if post.id.isdecimal() else crc32(post.id.encode()),
+            written_at,
+            hash(post.original_id or post.id),
+            hash(answers) if answers else 0,
+            hash(post.source_id),
+            hash(writer),
+            hash(post.link) if post.link else 0,
+            admitted,
+            post.original_source is not None,
+            post.reply_to is not None and not official,
+            post.reply_to is not None and not official and words.startswith("@"),
+            official,
+            post.newsroom,
+            post.joined is not None and written_at - post.joined < NEW_ACCOUNT_S and not official,
+            official or not self._places or bool(self._places.search(words)),
+        )
+
+
+def _any_of(phrases: Sequence[str]) -> re.Pattern[str] | None:
+    """Matches any phrase as whole words, or run together as in a hashtag."""
+    either = "|".join(r"\s*".join(map(re.escape, phrase.split())) for phrase in phrases)
+    return re.compile(rf"(?<![a-z0-9])(?:{either})(?![a-z0-9])", re.IGNORECASE) if phrases else None

@@ -1,0 +1,183 @@
+"""An event's settings, and the file that holds them. See docs/settings.md."""
+
+import json
+import os
+import re
+import tomllib
+from dataclasses import dataclass, fields, replace
+from datetime import UTC, date, datetime, tzinfo
+from difflib import get_close_matches
+from enum import StrEnum
+from pathlib import Path
+from typing import Any
+from zoneinfo import ZoneInfo, available_timezones
+
+from store.errors import CalmwireError
+
+Method = StrEnum("Method", ["pooled", "msem", "em", "voting", "sums", "truthfinder"])
+Mood = StrEnum("Mood", ["learned", "lexicon", "vader"])
+Similarity = StrEnum("Similarity", ["tfidf", "jaccard"])
+PLATFORMS = ("x",)
+MIN_BUDGET_USD = 1  # any less cannot pay for X's smallest page out of the quarter that may go at once
+MAX_DURATION_DAYS = 3650
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Durations and times are in seconds. Accounts are in lower case, without the @."""
+
+    keywords: tuple[str, ...] = ()
+    collect: tuple[str, ...] = ("x",)
+    publish: tuple[str, ...] = ()
+    review: bool = True
+    official: tuple[str, ...] = ()
+    timezone: str = "UTC"
+    poll: int = 60
+    window: int = 6 * 3600
+    digest_every: int = 600
+    since: int = 0
+    places: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    mute: tuple[str, ...] = ()
+    method: str = Method.pooled
+    mood: str = Mood.learned
+    similarity: str = Similarity.tfidf
+    daily_budget_usd: float = 20
+    x_read_usd: float = 0.005
+    x_user_usd: float = 0.01
+    x_post_usd: float = 0.015
+    paper: bool = False  # from the command line only
+
+    @property
+    def zone(self) -> tzinfo:
+        return ZoneInfo(self.timezone)
+
+    def override(self, method: str | None, mood: str | None, similarity: str | None, paper: bool) -> "Settings":
+        if paper and (method or mood or similarity):
+            raise CalmwireError("--paper sets the method, mood and similarity itself. Leave those options out.")
+        if paper:
+            return replace(self, method=Method.msem, mood=Mood.lexicon, similarity=Similarity.jaccard, paper=True)
+        return replace(
+            self, method=method or self.method, mood=mood or self.mood, similarity=similarity or self.similarity
+        )
+
+
+def recorded(text: str | None) -> Settings:
+    """The settings that were stored with an analysis, as JSON."""
+    stored = json.loads(text or "{}")
+    return Settings(**{field.name: stored[field.name] for field in fields(Settings) if field.name in stored})
+
+
+def config_path() -> Path:
+    return Path(os.environ.get("CALMWIRE_CONFIG") or "calmwire.toml").expanduser()
+
+
+def read_text(path: Path) -> str:
+    """A file that a person typed, or "" if there is none."""
+    try:
+        data = path.read_bytes()
+        return data.decode(json.detect_encoding(data))
+    except FileNotFoundError:
+        return ""
+    except UnicodeError:
+        raise CalmwireError(f"{path} is not UTF-8. Save it again with that encoding.") from None
+
+
+def load() -> dict[str, Settings]:
+    """Every configured event, by name."""
+    return parse(read_text(config_path()))
+
+
+def parse(text: str) -> dict[str, Settings]:
+    path = config_path()
+    try:
+        document = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise CalmwireError(f"{path} is not valid TOML: {error}. Correct that line.") from None
+    events = document.pop("events", {})
+    if document or not isinstance(events, dict) or not all(isinstance(e, dict) for e in events.values()):
+        stray = f"`{next(iter(document))}`" if document else "a setting"
+        raise CalmwireError(f"In {path}, {stray} is outside any event. Put it under a line like [events.flood].")
+    return {name: _event(table, f"In {path}, event {name}:") for name, table in events.items()}
+
+
+def _event(table: dict[str, Any], where: str) -> Settings:
+    known = [field.name for field in fields(Settings) if field.name != "paper"]
+    values: dict[str, Any] = {}
+    for key in sorted(table, key=lambda key: key != "timezone"):  # `since` is read in that zone
+        if key not in known:
+            guess = get_close_matches(key.lower(), known, 1)
+            remedy = f"Did you mean `{guess[0]}`?" if guess else f"The settings are {', '.join(known)}."
+            raise CalmwireError(f"{where} there is no setting `{key}`. {remedy}")
+        try:
+            values[key] = _value(key, table[key], values.get("timezone", "UTC"))
+        except ValueError as error:
+            given = json.dumps(table[key], default=str, ensure_ascii=False)
+            raise CalmwireError(f"{where} `{key}` is {given}, but must be {error}.") from None
+    if not values.get("keywords"):
+        raise CalmwireError(f'{where} it has no keywords. Add a line like keywords = ["river flood"].')
+    return Settings(**values)
+
+
+def _value(key: str, value: object, timezone: str) -> object:
+    """The checked value. A ValueError says what it must be."""
+    match key:
+        case "keywords" | "places" | "exclude":
+            return _texts(value)
+        case "official" | "mute":
+            handles = tuple(text.removeprefix("@").lower() for text in _texts(value))
+            _require(all(re.fullmatch(r"\w+", handle) for handle in handles), 'accounts, like ["@CountyOEM"]')
+            return handles
+        case "collect" | "publish":
+            return tuple(dict.fromkeys(_choice(text, PLATFORMS) for text in _texts(value)))
+        case "method" | "mood" | "similarity":
+            return _choice(value, tuple({"method": Method, "mood": Mood, "similarity": Similarity}[key]))
+        case "poll" | "window" | "digest_every":
+            return duration(value)
+        case "since":
+            return moment(value, ZoneInfo(timezone))
+        case "timezone":
+            zones = {zone.lower(): zone for zone in available_timezones()}
+            _require(str(value).strip().lower() in zones, 'a time zone, like "America/Chicago"')
+            return zones[str(value).strip().lower()]
+        case "review":
+            _require(isinstance(value, bool), "true or false, without quotes")
+        case _:
+            least = MIN_BUDGET_USD if key == "daily_budget_usd" else 0
+            is_amount = type(value) in (int, float) and least <= float(str(value)) < 1e9
+            _require(is_amount, f"a number of dollars, {least} or more, without quotes")
+    return value
+
+
+def duration(value: object) -> int:
+    match = re.fullmatch(r"(\d+(?:\.\d+)?) ?([smhd])", str(value).strip().lower())
+    seconds = round(float(match[1]) * _SECONDS[match[2]]) if match else 0
+    _require(0 < seconds <= MAX_DURATION_DAYS * 86400, f'a duration from "1s" to "{MAX_DURATION_DAYS}d", like "10m"')
+    return seconds
+
+
+def moment(value: object, zone: tzinfo = UTC) -> int:
+    """An ISO 8601 date or time. Without an offset it is read in `zone`."""
+    try:
+        time = datetime.fromisoformat(value.isoformat() if isinstance(value, date) else str(value).strip())
+    except ValueError:
+        raise ValueError('a date or time, like "2027-01-02" or "2027-01-02 14:30"') from None
+    return int((time if time.tzinfo else time.replace(tzinfo=zone)).timestamp())
+
+
+def _texts(value: object) -> tuple[str, ...]:
+    if isinstance(value, list) and all(isinstance(text, str) and text.strip() for text in value):
+        return tuple(text.strip() for text in value)
+    raise ValueError('a list of texts in brackets, like ["one", "two"]')
+
+
+def _choice(value: object, choices: tuple[str, ...]) -> str:
+    chosen = str(value).strip().lower()
+    _require(chosen in choices, " or ".join(f'"{choice}"' for choice in choices))
+    return chosen
+
+
+def _require(condition: bool, expectation: str) -> None:
+    if not condition:
+        raise ValueError(expectation)
