@@ -1,0 +1,196 @@
+"""X's JSON to posts: v1.1 tweets, and v2 pages, stream lines and flattened tweets.
+
+One lenient shape covers them all, because decoding straight into it is four times as fast as dictionaries.
+"""
+
+import re
+from datetime import UTC, datetime
+from functools import lru_cache
+
+import msgspec
+from msgspec import Struct
+
+from bot.collect.newsroom import is_newsroom
+from store.posts import Post
+
+_ID_EPOCH_MS = 1288834974657
+_FIRST_TIMED_ID = 1 << 35  # ids before November 2010 were plain counters
+_MONTHS = {name: f"{n:02}" for n, name in enumerate("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(), 1)}
+_REPOST = re.compile(r"RT @(\w+): ")
+_LONE_SURROGATE = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
+_ON_X = re.compile(r"https?://(?:\w+\.)?(?:twitter|x)\.com/")
+
+
+class _Link(Struct, gc=False):
+    expanded_url: str | None = None
+
+
+class _Entities(Struct, gc=False):
+    urls: list[_Link] | None = None
+
+
+class _Metrics(Struct, gc=False):
+    followers_count: int = 0
+
+
+class _User(Struct, gc=False):
+    id: int | str | None = None
+    id_str: str | None = None
+    screen_name: str | None = None
+    username: str | None = None
+    name: str | None = None
+    description: str | None = None
+    created_at: str | None = None
+    followers_count: int | None = None
+    public_metrics: _Metrics | None = None
+
+
+class _Includes(Struct, gc=False):
+    users: list[_User] = []
+    tweets: list["Tweet"] = []
+    posts: list["Tweet"] = []
+
+
+class Meta(Struct, gc=False):
+    next_token: str | None = None
+
+
+class Tweet(Struct, gc=False):
+    """A tweet, the long text or a reference inside one, or a v2 reply that holds tweets in `data`."""
+
+    id: int | float | str | None = None
+    id_str: str | None = None
+    created_at: str | None = None
+    text: str | None = None
+    entities: _Entities | None = None
+    # v1.1
+    full_text: str | None = None
+    extended_tweet: "Tweet | None" = None
+    user: _User | None = None
+    retweeted_status: "Tweet | None" = None
+    in_reply_to_status_id: int | float | str | None = None
+    in_reply_to_status_id_str: str | None = None
+    quoted_status_id_str: str | None = None
+    # v2, under both its older and its newer names
+    author_id: str | None = None
+    author: _User | None = None
+    note_tweet: "Tweet | None" = None
+    note_post: "Tweet | None" = None
+    referenced_tweets: "list[Tweet] | None" = None
+    referenced_posts: "list[Tweet] | None" = None
+    type: str | None = None
+    data: "list[Tweet] | Tweet | None" = None
+    includes: _Includes | None = None
+    meta: Meta | None = None
+    # What a stream sends between tweets
+    errors: msgspec.Raw = msgspec.Raw()
+    limit: msgspec.Raw = msgspec.Raw()
+    delete: msgspec.Raw = msgspec.Raw()
+
+
+_decode = msgspec.json.Decoder(Tweet, strict=False).decode
+_NOBODY, _NOTHING = _User(), _Includes()
+
+
+def decode(document: str) -> Tweet:
+    """Raises ValueError if the JSON is broken or of another shape."""
+    try:
+        return _decode(document)
+    except msgspec.DecodeError:
+        # A text cut in the middle of an emoji keeps half of it, which is no reason to lose the post.
+        return _decode(_LONE_SURROGATE.sub(lambda match: match[1] or "\ufffd", document))
+
+
+def posts_in(document: Tweet) -> list[Post]:
+    """Raises ValueError if a tweet lacks what a post needs."""
+    if document.data is None:
+        is_notice = document.text is None and (document.meta or document.errors or document.limit or document.delete)
+        return [] if is_notice else [_post(document, {}, {})]
+    includes = document.includes or _NOTHING
+    users = {str(user.id): user for user in includes.users}
+    others = {str(tweet.id): tweet for tweet in includes.tweets + includes.posts}
+    tweets = document.data if isinstance(document.data, list) else [document.data]
+    return [_post(tweet, users, others) for tweet in tweets]
+
+
+def _post(tweet: Tweet, users: dict[str, _User], others: dict[str, Tweet]) -> Post:
+    post_id, original = _id(tweet), tweet.retweeted_status
+    reply_to = tweet.in_reply_to_status_id_str or tweet.in_reply_to_status_id
+    quote_of, original_id = tweet.quoted_status_id_str, None
+    for reference in tweet.referenced_tweets or tweet.referenced_posts or ():
+        if reference.type == "replied_to":
+            reply_to = reference.id
+        elif reference.type == "quoted":
+            quote_of = _id(reference)
+        elif reference.type in ("retweeted", "reposted"):
+            original_id = _id(reference)
+            original = reference if reference.text else others.get(original_id)
+
+    source_id, source, writer = _account(tweet, users)
+    text, link = _text_and_link(original or tweet)
+    original_source_id = original_source = original_at = None
+    if original:
+        original_id = _id(original)
+        original_source_id, original_source, writer = _account(original, users)
+        original_source, original_at = original_source or "unknown", _time(original, original_id)
+        text = f"RT @{original_source}: {text}"
+    elif repost := _REPOST.match(text):
+        original_source, writer = repost[1], _NOBODY
+
+    followers = writer.public_metrics.followers_count if writer.public_metrics else writer.followers_count
+    newsroom = is_newsroom(writer.name or "", writer.description or "", followers or 0)
+    joined = _seconds(writer.created_at) if writer.created_at else None
+    return Post(
+        post_id, _time(tweet, post_id), source_id, source, text, str(reply_to) if reply_to else None, quote_of,
+        link, newsroom, joined, original_id, original_source_id, original_source, original_at,
+    )  # fmt: skip
+
+
+def _id(tweet: Tweet) -> str:
+    given = tweet.id_str or tweet.id
+    if given is None:
+        raise ValueError("it is not a tweet: there is no id")
+    if isinstance(given, float):
+        raise ValueError(f"its id was rounded to {given}")
+    return str(given)
+
+
+def _account(tweet: Tweet, users: dict[str, _User]) -> tuple[str, str, _User]:
+    user = tweet.user or tweet.author or users.get(tweet.author_id or "", _NOBODY)
+    handle = user.screen_name or user.username
+    source_id = str(user.id_str or user.id or tweet.author_id or handle or "")
+    return source_id, handle or source_id, user
+
+
+def _text_and_link(tweet: Tweet) -> tuple[str, str | None]:
+    whole = tweet.extended_tweet or tweet.note_tweet or tweet.note_post or tweet
+    text = whole.full_text or whole.text
+    if text is None:
+        raise ValueError("it has no text")
+    if "&" in text:
+        # X escapes only these three. A general unescape would turn "&region=" into "®ion=".
+        text = text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+    for link in (whole.entities and whole.entities.urls) or ():
+        if link.expanded_url and not _ON_X.match(link.expanded_url):
+            return text, link.expanded_url
+    return text, None
+
+
+def _time(tweet: Tweet, tweet_id: str) -> int:
+    if tweet.created_at:
+        return _seconds(tweet.created_at)
+    if tweet_id.isdecimal() and _FIRST_TIMED_ID < int(tweet_id) < 1 << 63:
+        return ((int(tweet_id) >> 22) + _ID_EPOCH_MS) // 1000
+    raise ValueError("it has no time")
+
+
+@lru_cache(maxsize=1 << 14)
+def _seconds(stamp: str) -> int:
+    iso = stamp
+    if month := _MONTHS.get(stamp[4:7]):  # v1.1 writes "Wed Oct 22 13:55:50 +0000 2014"
+        iso = f"{stamp[26:]}-{month}-{stamp[8:10]}T{stamp[11:19]}{stamp[20:25]}"
+    try:
+        time = datetime.fromisoformat(iso)
+    except ValueError:
+        raise ValueError(f"its time, {stamp!r}, is not in one of X's formats") from None
+    return int((time if time.tzinfo else time.replace(tzinfo=UTC)).timestamp())
