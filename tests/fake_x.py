@@ -60,9 +60,7 @@ FAULTS = {
         "credits",
         reset_date="2099-01-01",
     ),
-    "reply_barred": forbidden(
-        "You can only reply to or quote posts where you are mentioned or are the author."
-    ),
+    "reply_barred": forbidden("You can only reply to or quote posts where you are mentioned or are the author."),
     "parent_unseen": forbidden("You attempted to reply to a Tweet that is deleted or not visible to you."),
     "not_json": (200, "<html><body>Something went wrong.</body></html>"),
 }
@@ -285,9 +283,7 @@ class FakeX:
             if bound < oldest:
                 raise BadParameter(name, f"Invalid '{name}'. '{name}' must be on or after {since}")
             if name in times and bound > id_at(now - 10):
-                raise BadParameter(
-                    name, f"'{name}' must be a minimum of 10 seconds prior to the request time."
-                )
+                raise BadParameter(name, f"'{name}' must be a minimum of 10 seconds prior to the request time.")
         newest = 2**63 if ids or times else id_at(now - 30)
         recent = [key for key in self._posts if oldest <= int(key) < newest]
         found = [key for key in recent if any(term in self._texts[key] for term in terms)]
@@ -323,9 +319,7 @@ class FakeX:
         users, parents = [], []
         if "author_id" in expansions:
             authors, asked = {post["author_id"] for post in posts}, params.get("user.fields", "")
-            users = [
-                pick(u, ("id", "name", "username"), asked) for u in self._users.values() if u["id"] in authors
-            ]
+            users = [pick(u, ("id", "name", "username"), asked) for u in self._users.values() if u["id"] in authors]
         if "referenced_tweets.id" in expansions:
             cited = {link["id"] for post in posts for link in post.get("referenced_tweets", ())}
             parents = [pick(post, always, fields) for key, post in self._posts.items() if key in cited]

@@ -105,9 +105,7 @@ def test_msem_step_by_step():
 
     # The prior's odds cancel one of the two denominators. Silence is 70 and 550 over 1621 in a moody
     # claim, 700 and 220 over 1459 in a neutral one.
-    odds = np.array(
-        [1001 * 616 / (539 * 154), 1001 * 455 / (539 * 1085), 550**2 / 220**2, 70 * 455 / (700 * 1085)]
-    )
+    odds = np.array([1001 * 616 / (539 * 154), 1001 * 455 / (539 * 1085), 550**2 / 220**2, 70 * 455 / (700 * 1085)])
     assert_allclose(np.exp(e_step(observed, after)[0]), odds * 1459 / 1621)
 
 
@@ -235,9 +233,7 @@ def test_30000_reports_on_one_claim(method):
 
 @pytest.mark.parametrize("method", [regular_em, voting, sums, truthfinder])
 def test_rivals_take_mood_from_the_share_of_neutral_reports(method):
-    assert_allclose(
-        method(from_sm([[1, -1, 1, 0], [-1, -1, 0, 0], [1, 0, 0, 0]])).neutral, [1 / 3, 1, 0, 0.5]
-    )
+    assert_allclose(method(from_sm([[1, -1, 1, 0], [-1, -1, 0, 0], [1, 0, 0, 0]])).neutral, [1 / 3, 1, 0, 0.5])
 
 
 def test_voting_counts_sources():

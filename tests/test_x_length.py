@@ -69,9 +69,7 @@ def test_bare_domain_leaves_prose_alone(text):
     assert not BARE_DOMAIN.search(text)
 
 
-@pytest.mark.parametrize(
-    "unit", ["a", "a.", "1.", "a-", "é.", "\u0301\u0316", "http://", " a.co/,", f"👩{JOIN}"]
-)
+@pytest.mark.parametrize("unit", ["a", "a.", "1.", "a-", "é.", "\u0301\u0316", "http://", " a.co/,", f"👩{JOIN}"])
 def test_hostile_text_is_quick(unit):
     text = unit * (100_000 // len(unit))
     start = time.process_time()

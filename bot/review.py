@@ -1,0 +1,39 @@
+"""A person's decisions on waiting items."""
+
+from sqlite_utils import Database
+
+from bot.digest.wording import outgoing
+from store import items
+from store.database import writing
+from store.errors import CalmwireError
+from store.items import Item, State
+
+LONGEST_EDIT = 2000
+
+
+def waiting(db: Database, event: int) -> list[Item]:
+    """Corrections come first."""
+    return sorted(items.every(db, event, State.WAITING), key=lambda item: item.kind == "claim")
+
+
+def decide(db: Database, event: int, item_id: int, verdict: State) -> None:
+    _change(db, event, item_id, verdict, None)
+
+
+def edit(db: Database, event: int, item_id: int, text: str) -> Item:
+    """The item goes on waiting. Its new text loses links and pings, but the reviewer may give a phone number."""
+    if len(text) > LONGEST_EDIT:
+        raise CalmwireError(f"The new text is over {LONGEST_EDIT:,} characters long. Shorten it.")
+    if not (text := outgoing(text, keep_contacts=True)):
+        raise CalmwireError("The new text is empty. To drop the item, reject it.")
+    return _change(db, event, item_id, State.WAITING, text)._replace(text=text)
+
+
+def _change(db: Database, event: int, item_id: int, state: State, text: str | None) -> Item:
+    with writing(db):
+        item = next((item for item in items.every(db, event) if item.id == item_id), None)
+        if not item:
+            raise CalmwireError(f"This event has no item {item_id}. `calmwire review --list` shows those that wait.")
+        if not items.move(db, item_id, State.WAITING, state, text):
+            raise CalmwireError(f"Item {item_id} is no longer waiting: it is {item.state}.")
+    return item

@@ -1,0 +1,150 @@
+"""The commands that run an event live."""
+
+import logging
+import signal
+import sys
+import threading
+from typing import Annotated
+
+import typer
+from rich.padding import Padding
+from sqlite_utils import Database
+
+from bot import settings
+from cli import views
+from cli.options import EventName, Json, open_event
+from cli.output import clock, iso, note, out, print_json_array, text
+from store.database import default_path
+from store.errors import CalmwireError
+from store.events import Event
+from store.items import Item, State
+
+ItemIds = list[int] | None
+
+
+def init(
+    name: Annotated[str, typer.Argument(help="A short name for the event.")],
+    keyword: Annotated[list[str], typer.Option("--keyword", "-k", help="A word, phrase or hashtag. Repeat it.")],
+    more: Annotated[list[str] | None, typer.Argument(hidden=True)] = None,
+) -> None:
+    """Add an event to calmwire.toml.
+
+    Example: calmwire init river-flood --keyword "river flood" --keyword "#riverflood"
+    """
+    from bot.starter import add_event
+
+    keywords = [*keyword, *(more or ())]
+    add_event(name, keywords)
+    note(f"Added {name} to {settings.config_path()}, to match any of: {', '.join(map(repr, keywords))}.")
+    note("Put X_BEARER_TOKEN in .env, then start `calmwire run`.")
+
+
+def run(event: Annotated[str | None, typer.Option(metavar="NAME", help="Default: every event.")] = None) -> None:
+    """Collect, analyse and publish the configured events, until Ctrl-C or SIGTERM.
+
+    Example: calmwire run
+    """
+    stop = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        # Setting it takes a lock that the interrupted wait may hold, so another thread does that.
+        signal.signal(number, lambda *_: threading.Thread(target=stop.set).start())
+    configured = settings.load()
+    if not configured or (event and event not in configured):
+        which = f"no event {event!r}" if event else "no events"
+        raise CalmwireError(f"{settings.config_path()} has {which}. Add one with `calmwire init NAME --keyword K`.")
+    logging.basicConfig(level=logging.ERROR, format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
+    logging.getLogger("bot").setLevel(logging.INFO)
+    from bot import daemon
+
+    daemon.run(
+        default_path(),
+        {event: configured[event]} if event else configured,
+        stop,
+        lambda name, chosen, items: out.print(views.digest(name, items, chosen.zone)),
+    )
+    note("Stopped.")
+
+
+def review(
+    approve: Annotated[ItemIds, typer.Option(metavar="ID", help="Approve this item. Repeat it.")] = None,
+    reject: Annotated[ItemIds, typer.Option(metavar="ID", help="Reject this item. Repeat it.")] = None,
+    edit: Annotated[tuple[int, str] | None, typer.Option(metavar="ID TEXT", help="Replace an item's text.")] = None,
+    list_: Annotated[bool, typer.Option("--list", help="Only list the waiting items.")] = False,
+    event: EventName = None,
+    json: Json = False,
+) -> None:
+    """Approve, edit or reject waiting items. With no options, it asks about each.
+
+    Example: calmwire review --approve 4 --reject 5
+    """
+    from bot import review as desk
+    from bot.publish.x_thread import split
+
+    db, found, chosen = open_event(event)
+    if both := set(approve or ()) & set(reject or ()):
+        raise CalmwireError(f"Item {min(both)} is both approved and rejected. Choose one.")
+    if edit:
+        desk.edit(db, found.id, *edit)
+    for ids, verdict in ((reject, State.REJECTED), (approve, State.APPROVED)):
+        for item_id in ids or ():
+            desk.decide(db, found.id, item_id, verdict)
+            note(f"Item {item_id} is {verdict}.")
+    waiting = desk.waiting(db, found.id)
+    if json:
+        print_json_array(
+            {"id": i.id, "at": iso(i.at, chosen.zone), "kind": i.kind, "claim_id": i.claim, "post_id": i.post_id}
+            | {"text": i.text, "posts": split(i.text), "hold": i.hold}
+            for i in waiting
+        )
+    elif not waiting:
+        note("Nothing is waiting for review.")
+    elif approve or reject:
+        note(f"Still waiting: {', '.join(str(item.id) for item in waiting)}.")
+    else:
+        for item in waiting:
+            _show(item, chosen)
+            if not (list_ or edit) and sys.stdin.isatty() and not _ask(db, found, item, chosen):
+                break
+
+
+def _show(item: Item, chosen: settings.Settings) -> None:
+    from bot.publish.x_thread import split
+
+    out.print(text(f"Item {item.id}: {item.kind}, claim {item.claim}, {clock(item.at, chosen.zone)}", "bold"))
+    if item.hold:
+        out.print(text(f"Held for review: {item.hold}.", "magenta"))
+    for post in split(item.text):
+        out.print(Padding(text(post), (0, 0, 1, 2), expand=False))
+
+
+def _ask(db: Database, event: Event, item: Item, chosen: settings.Settings) -> bool:
+    """Returns whether to go on to the next item."""
+    from rich.prompt import Prompt
+
+    from bot import review as desk
+
+    while True:
+        question = "(a)pprove, (e)dit, (r)eject, (s)kip or (q)uit"
+        answer = Prompt.ask(question, choices=list("aersq"), show_choices=False, case_sensitive=False)
+        try:
+            if answer != "e":
+                if answer in "ar":
+                    desk.decide(db, event.id, item.id, State.APPROVED if answer == "a" else State.REJECTED)
+                return answer != "q"
+            _show(desk.edit(db, event.id, item.id, Prompt.ask("New text")), chosen)
+        except CalmwireError as error:
+            note(str(error), "red")
+
+
+def dashboard(event: EventName = None) -> None:
+    """Watch the claims, their evidence and the volume of posts, as the daemon writes them.
+
+    Example: calmwire dashboard --event river-flood
+    """
+    db, found, _ = open_event(event)
+    db.close()
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise CalmwireError("The dashboard needs a terminal. In a script, use `calmwire claims --json`.")
+    from cli.dashboard import Dashboard
+
+    Dashboard(default_path(), found.name).run()

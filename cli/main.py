@@ -1,0 +1,59 @@
+"""The command, and the one place where errors become messages and exit codes."""
+
+import io
+import os
+import sqlite3
+import sys
+from pathlib import Path
+
+import typer
+
+from bot.settings import read_text
+from cli import inspect, live, offline
+from cli.output import note
+from store.database import default_path
+from store.errors import CalmwireError
+
+app = typer.Typer(
+    help="Neutral, credible digests from an emergency's social media posts. Start with `calmwire demo`.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (
+    *(offline.demo, live.init, live.run, offline.import_, offline.replay),
+    *(inspect.claims, inspect.explain, inspect.sources, inspect.posts, inspect.status),
+    *(live.review, live.dashboard),
+):
+    app.command(command.__name__.rstrip("_"))(command)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a console that lacks a character must not end the daemon
+    try:
+        _load_secrets()
+        app()
+    except CalmwireError as error:
+        _fail(str(error))
+    except sqlite3.DatabaseError as error:
+        _fail(f"The database {default_path()} cannot be used: {error}. Check the disk, and the file's permissions.")
+    except OSError as error:
+        _fail(f"{error.filename or 'A file'} cannot be used: {error.strerror}. Check the path and its permissions.")
+
+
+def _load_secrets() -> None:
+    if Path(".env").is_file():
+        from dotenv import dotenv_values
+
+        for name, value in dotenv_values(stream=io.StringIO(read_text(Path(".env")), None), interpolate=False).items():
+            if value and name.startswith(("X_", "CALMWIRE_")) and not os.environ.get(name):
+                os.environ[name] = value
+
+
+def _fail(message: str) -> None:
+    note(f"Error: {message}", "red")
+    sys.exit(1)

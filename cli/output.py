@@ -1,0 +1,71 @@
+"""Printing. Results go to stdout and all else to stderr; outside text is never read as markup."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from datetime import datetime, tzinfo
+
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+from bot.text.plain import one_line
+
+out = Console(markup=False, emoji=False, highlight=False)
+err = Console(stderr=True, markup=False, emoji=False, highlight=False)
+STATUS_STYLES = {"widely reported": "green", "reported": "", "disputed": "yellow", "superseded": "red"}
+
+
+def text(value: object, style: str = "") -> Text:
+    return Text(one_line(str(value)), style)
+
+
+def note(message: str, style: str = "") -> None:
+    err.print(text(message, style), soft_wrap=True)
+
+
+def iso(at: int | None, zone: tzinfo) -> str | None:
+    return None if at is None else datetime.fromtimestamp(at, zone).isoformat()
+
+
+def clock(at: int, zone: tzinfo) -> str:
+    return f"{datetime.fromtimestamp(at, zone):%Y-%m-%d %H:%M}"
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value), flush=True)
+
+
+def print_json_array(values: Iterable[object]) -> None:
+    """An element a line, so that a million of them are never in memory at once."""
+    opening = "["
+    for value in values:
+        sys.stdout.write(f"{opening}\n{json.dumps(value)}")
+        opening = ","
+    print("[]" if opening == "[" else "\n]")
+
+
+def print_table(headings: list[str], rows: Iterable[list[Text]], limit: int = 500) -> None:
+    """Laying out a table takes a millisecond a row, so a long list, like one in a pipe, gets plain lines."""
+    cells = list(rows)
+    if len(cells) > limit or not out.is_terminal:
+        print(*headings, sep="\t")
+        sys.stdout.writelines("\t".join(cell.plain for cell in row) + "\n" for row in cells)
+        return
+    columns = [Column(heading, no_wrap=heading != "Text", overflow="fold") for heading in headings]
+    table = Table(*columns, box=None, pad_edge=False)
+    for row in cells:
+        table.add_row(*row)
+    out.print(table)
+
+
+@contextmanager
+def progress(label: str) -> Iterator[Callable[[int, int], None]]:
+    """A bar on stderr, moved by calling the value with what is done and the total."""
+    from rich.progress import Progress
+
+    # Redirecting stdout draws results above the bar, but would empty a pipe.
+    with Progress(console=err, transient=True, disable=not err.is_terminal, redirect_stdout=out.is_terminal) as bar:
+        task = bar.add_task(label, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -1,0 +1,55 @@
+"""How digests and evidence look, in commands and on the dashboard alike."""
+
+from datetime import tzinfo
+
+from rich.console import Group, RenderableType
+from rich.padding import Padding
+from rich.table import Column, Table
+from rich.text import Text
+
+from bot.explain import Explanation
+from cli.output import STATUS_STYLES, clock, text
+from store.items import Item, State
+from store.posts import Post
+
+
+def digest(name: str, items: list[Item], zone: tzinfo) -> RenderableType:
+    table = Table.grid(Column(no_wrap=True, justify="right"), Column(overflow="fold"), padding=(0, 2))
+    for item in items:
+        line = text(item.text, "" if item.kind == "claim" else "bold yellow")
+        if item.hold:
+            line.append(f"\nHeld for review: {item.hold}.", "magenta")
+        elif item.state == State.WAITING:
+            line.append("\nWaiting for review.", "magenta")
+        table.add_row(text(f"#{item.claim}", "dim"), line)
+    return Group(text(f"{name}, {clock(items[0].at, zone)}", "bold"), Padding(table, (0, 0, 1, 1), expand=False))
+
+
+def evidence(explanation: Explanation, zone: tzinfo) -> RenderableType:
+    claim, post, _ = explanation.shown
+
+    def section(title: str, lines: list[Text]) -> list[RenderableType]:
+        indented = [Padding(line, (0, 0, 0, 2), expand=False) for line in lines]
+        return [Text(f"\n{title}", "bold"), *indented] if lines else []
+
+    def quoted(post: Post) -> Text:
+        return Text.assemble(text(f"{clock(post.written_at, zone)} @{post.writer}", "dim"), " ", text(post.words))
+
+    rival, listed = explanation.rival, len(explanation.witnesses)
+    heading = Text.assemble(
+        (f"Claim {claim.id}: ", "bold"),
+        (claim.status, STATUS_STYLES[claim.status]),
+        f", credibility {claim.credibility:.2f}, neutral {claim.neutral:.2f}",
+    )
+    return Group(
+        heading,
+        quoted(post),
+        *(section(f"{claim.status.capitalize()} by claim {rival.claim.id}", [quoted(rival.post)]) if rival else []),
+        *section("Why", [text(reason) for reason in explanation.reasons]),
+        *section("Earliest post collected", [quoted(explanation.earliest)]),
+        *section(
+            "Independent sources" if claim.witnesses <= listed else f"The first {listed} independent sources",
+            list(map(quoted, explanation.witnesses)),
+        ),
+        *section("Items", [text(f"{clock(i.at, zone)} {i.kind}, {i.state}: {i.text}") for i in explanation.told]),
+    )
