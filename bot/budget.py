@@ -12,6 +12,7 @@ from store import collection
 from store.collection import Account
 
 AT_ONCE = 0.25
+FOR_POSTING = 0.1  # of what may go at once: collection leaves it alone
 ROUNDING = 1e-9
 
 
@@ -19,6 +20,7 @@ class Budget:
     def __init__(self, event: int, daily_usd: float, clock: Callable[[], float]) -> None:
         self._event, self._clock = event, clock
         self.most = daily_usd * AT_ONCE
+        self.for_posting = self.most * FOR_POSTING
         self._per_second = (daily_usd - self.most) / 86400
 
     def available(self, db: Database) -> float:

@@ -54,7 +54,8 @@ def save_gap(db: Database, event: int, platform: str, gap: Gap) -> Gap:
 
 
 def close_gap(db: Database, gap: Gap) -> None:
-    db.execute("delete from gaps where id = ?", [gap.id])
+    with writing(db):
+        db.execute("delete from gaps where id = ?", [gap.id])
 
 
 def account(db: Database, event: int) -> Account:
