@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -41,17 +41,24 @@ class Watch:
         self._name, self._event, self._settings, self._clock = name, event.id, settings, clock
         api = XApi(settings, Budget(event.id, settings.daily_budget_usd, clock), clock)
         self._collector = XCollector(event.id, settings, api, stopping) if settings.collect else None
-        self._outbox = Outbox(event.id, XPublisher(settings, api), stopping) if settings.publish else None
+        self._outbox = None
+        if settings.publish:
+            publisher = XPublisher(settings, api)
+            publisher.check_keys(db)
+            self._outbox = Outbox(event.id, publisher, stopping)
         self._engine = Engine(db, event, settings, live=True)
+        self._stopping = stopping
         self._troubles: dict[str, str] = {}
 
     def round(self, db: Database, announce: Announce) -> None:
         collector, outbox, every = self._collector, self._outbox, self._settings.digest_every
         events.beat(db, self._event, int(self._clock()))
-        if collector:
-            self._attempt("Collecting", lambda: collector.poll(db, int(self._clock())))
         if outbox:
             self._attempt("Checking what was posted", lambda: outbox.settle(db))
+        if collector:
+            self._attempt("Collecting", lambda: collector.poll(db, int(self._clock())))
+        if self._stopping():  # the poll may be unfinished, and is no ground for a digest
+            return
         now, last = int(self._clock()), events.get(db, self._name).digest_at
         if items := self._engine.tick(db, now, digest=last is None or now // every > last // every):
             announce(self._name, self._settings, items)
@@ -76,40 +83,40 @@ def run(path: Path, configured: dict[str, Settings], stop: threading.Event, anno
     for name, settings in configured.items():
         require_keys(name, settings)
         query(settings.keywords)
-    with closing(connect(path, create=True)) as db:
-        try:
-            # The system drops this lock when the process dies, so it cannot go stale.
-            lock = FileLock(f"{path.resolve()}.lock").acquire(blocking=False)
-        except Timeout:
-            raise CalmwireError(
-                f"Another daemon is running on {path}. Stop it first, or it would post twice."
-            ) from None
+    with closing(connect(path, create=True)) as db, _only_daemon(path):
         watches = {name: Watch(db, name, settings, stop.is_set, time.time) for name, settings in configured.items()}
-    fatal: list[CalmwireError] = []
+        fatal: list[Exception] = []
 
-    def job(name: str) -> None:
-        try:
-            with closing(connect(path)) as db:
-                watches[name].round(db, announce)
-        except CalmwireError as error:
-            fatal.append(error)
-            stop.set()
-        except sqlite3.OperationalError as error:
-            log.error("%s: The database cannot be written: %s. It will be tried again.", name, error)
+        def job(name: str) -> None:
+            try:
+                with closing(connect(path)) as own:
+                    watches[name].round(own, announce)
+            except sqlite3.OperationalError as error:
+                log.error("%s: The database cannot be written: %s. It will be tried again.", name, error)
+            except (CalmwireError, sqlite3.DatabaseError) as error:
+                fatal.append(error)
+                stop.set()
 
-    scheduler = BackgroundScheduler(timezone=UTC, executors={"default": ThreadPoolExecutor(len(watches))})
-    for name, settings in configured.items():
-        scheduler.add_job(
-            job, "interval", [name], seconds=settings.poll, next_run_time=datetime.now(UTC), misfire_grace_time=None
-        )
-        log.info("%s: Watching. %s", name, _plan(settings))
-    with lock:
+        scheduler = BackgroundScheduler(timezone=UTC, executors={"default": ThreadPoolExecutor(len(watches))})
+        for name, settings in configured.items():
+            scheduler.add_job(
+                job, "interval", [name], seconds=settings.poll, next_run_time=datetime.now(UTC), misfire_grace_time=None
+            )
+            log.info("%s: Watching. %s", name, _plan(settings))
         scheduler.start()
         while not stop.wait(1):  # Windows cannot interrupt an endless wait
             pass
         scheduler.shutdown()
     if fatal:
         raise fatal[0]
+
+
+def _only_daemon(path: Path) -> AbstractContextManager[object]:
+    """The system drops this lock when the process dies, so it cannot go stale."""
+    try:
+        return FileLock(f"{path.resolve()}.lock").acquire(blocking=False)
+    except Timeout:
+        raise CalmwireError(f"Another daemon is running on {path}. Stop it first, or it would post twice.") from None
 
 
 def _plan(settings: Settings) -> str:

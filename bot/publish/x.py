@@ -1,6 +1,7 @@
 """Posts to X, and finds out whether a post whose reply was lost is there."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, datetime
 
 from sqlite_utils import Database
@@ -8,7 +9,7 @@ from sqlite_utils import Database
 from bot.collect import tweets
 from bot.publish.x_thread import split
 from bot.settings import Settings
-from bot.x_api import Trouble, XApi, XError
+from bot.x_api import Trouble, XApi, XError, out_of_budget
 
 CLOCK_SLACK_S = 300
 PAGE = 10
@@ -23,6 +24,18 @@ class XPublisher:
         self._settings, self._api = settings, api
         self._account: str | None = None
         self._parent_misses = 0
+        self._resume: dict[tuple[str, int | None], str | None] = {}
+
+    def check_keys(self, db: Database) -> None:
+        """Wrong keys should stop the daemon while its operator is there, and not at the first item."""
+        with suppress(XError):
+            self._me(db)
+
+    def check_budget(self, db: Database, posts: int) -> None:
+        """Half a quotation can mislead, so an item waits until it can be paid for whole."""
+        budget = self._api.budget
+        if budget.available(db) < min(posts * self._settings.x_post_usd, budget.for_posting):
+            raise out_of_budget()
 
     def send(self, db: Database, text: str, reply_to: str | None) -> str:
         """Returns the new post's id. Where X will not have the reply, the post goes out on its own."""
@@ -39,22 +52,27 @@ class XPublisher:
         self._parent_misses = 0
         return _id_in(reply)
 
-    def look_for(self, db: Database, text: str, tried_at: int) -> str | None:
-        """The id of our post with this text, if a try at that time made one."""
-        if not self._account:
-            self._account = _id_in(self._api.call(db, "get_me", self._settings.x_user_usd))
-        token = None
+    def look_for(self, db: Database, text: str, tried_at: int | None = None) -> str | None:
+        """The id of our post with this text: from a try at that time, or else among our latest."""
+        account, token = self._me(db), self._resume.pop((text, tried_at), None)
+        start = datetime.fromtimestamp(tried_at - CLOCK_SLACK_S, UTC) if tried_at else None
         while True:
-            reply = self._api.call(
-                db, "get_users_tweets", PAGE * self._settings.x_read_usd, self._account, user_auth=True,
-                max_results=PAGE, pagination_token=token, tweet_fields="created_at",
-                start_time=datetime.fromtimestamp(tried_at - CLOCK_SLACK_S, UTC),
-            )  # fmt: skip
-            for post in tweets.posts_in(reply):
-                if _letters(post.text) == _letters(text):
-                    return post.id
-            if not (token := reply.meta and reply.meta.next_token):
-                return None
+            try:
+                page, token = self._api.page(
+                    db, "get_users_tweets", PAGE * self._settings.x_read_usd, account, user_auth=True,
+                    max_results=PAGE, pagination_token=token, start_time=start, tweet_fields="created_at,note_tweet",
+                )  # fmt: skip
+            except XError as error:
+                if error.trouble == Trouble.LATER:  # or a small budget would buy the first page for ever
+                    self._resume[text, tried_at] = token
+                raise
+            found = next((post.id for post in page if _letters(post.text) == _letters(text)), None)
+            if found or not token or (page and not start):
+                return found
+
+    def _me(self, db: Database) -> str:
+        self._account = self._account or _id_in(self._api.call(db, "get_me", self._settings.x_user_usd))
+        return self._account
 
 
 def _id_in(reply: tweets.Tweet) -> str:

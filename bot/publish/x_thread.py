@@ -1,24 +1,31 @@
 """An item as posts that fit X."""
 
-import re
+import regex
 
 from bot.publish.x_length import LIMIT, length
 
-_ROOM = LIMIT - length("(99/99, continued) …”")
-_SENTENCE_END = re.compile(r"[.!?;。]\s")
+_FRAME = length("(999/999, continued)  …")
+# Where to cut, best first: after a sentence, between words, between characters as a reader sees them.
+_BREAKS = [regex.compile(pattern) for pattern in (r"[.!?;](?=\s)|[。！？；]", r"\S(?=\s)", r"\X")]
 
 
-def split(text: str) -> list[str]:
-    """Nothing is dropped: a long item goes on in replies, from the end of a sentence where it can."""
-    if length(text) <= LIMIT:
-        return [text]
-    pieces = []
-    while length(text) > _ROOM:
-        cut = next(n for n in range(min(len(text), _ROOM), 0, -1) if length(text[:n]) <= _ROOM)
-        sentences = [match.end() for match in _SENTENCE_END.finditer(text, cut // 2, cut + 1)]
-        space = text.rfind(" ", cut // 2, cut + 1)
-        cut = sentences[-1] if sentences else space if space > 0 else cut
-        pieces.append(text[:cut].rstrip() + " …")
+def split(text: str, mark: str = "") -> list[str]:
+    """Nothing is dropped: a long item goes on in replies. Each post ends in `mark`."""
+    if length(text + mark) <= LIMIT:
+        return [text + mark]
+    room, pieces = LIMIT - _FRAME - length(mark), []
+    while length(text) > room:
+        cut = _cut(text, room)
+        pieces.append(text[:cut] + " …")
         text = text[cut:].lstrip()
-    first, *rest = *pieces, text
+    first, *rest = (piece + mark for piece in (*pieces, text))
     return [first, *(f"({n}/{len(rest) + 1}, continued) {piece}" for n, piece in enumerate(rest, 2))]
+
+
+def _cut(text: str, room: int) -> int:
+    most = next(n for n in range(min(len(text), room), 0, -1) if length(text[:n]) <= room)
+    for pattern in _BREAKS:
+        for end in reversed([match.end() for match in pattern.finditer(text[: most + 1])]):
+            if most // 2 <= end <= most and length(text[:end]) <= room:
+                return end
+    return most
