@@ -3,7 +3,7 @@
 from sqlite_utils import Database
 
 from bot.digest.wording import outgoing
-from store import items
+from store import events, items
 from store.database import writing
 from store.errors import CalmwireError
 from store.items import Item, State
@@ -16,6 +16,12 @@ def waiting(db: Database, event: int) -> list[Item]:
     return sorted(items.every(db, event, State.WAITING), key=lambda item: item.kind == "claim")
 
 
+def waiting_elsewhere(db: Database, event: int) -> list[str]:
+    """The names of the other events that have items waiting."""
+    others = (events.get(db, name) for name in events.names(db))
+    return [other.name for other in others if other.id != event and waiting(db, other.id)]
+
+
 def decide(db: Database, event: int, item_id: int, verdict: State) -> None:
     _change(db, event, item_id, verdict, None)
 
@@ -24,7 +30,7 @@ def edit(db: Database, event: int, item_id: int, text: str) -> Item:
     """The item goes on waiting. Its new text loses links and pings, but the reviewer may give a phone number."""
     if len(text) > LONGEST_EDIT:
         raise CalmwireError(f"The new text is over {LONGEST_EDIT:,} characters long. Shorten it.")
-    if not (text := outgoing(text, keep_contacts=True)):
+    if not (text := outgoing(text.encode(errors="replace").decode(), keep_contacts=True)):
         raise CalmwireError("The new text is empty. To drop the item, reject it.")
     return _change(db, event, item_id, State.WAITING, text)._replace(text=text)
 

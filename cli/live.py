@@ -81,12 +81,14 @@ def review(
     from bot.publish.x_thread import split
 
     db, found, chosen = open_event(event)
+    for other in desk.waiting_elsewhere(db, found.id):
+        note(f"Items are waiting in the event {other}. See them with `--event {other}`.", "magenta")
     if both := set(approve or ()) & set(reject or ()):
         raise CalmwireError(f"Item {min(both)} is both approved and rejected. Choose one.")
     if edit:
         desk.edit(db, found.id, *edit)
     for ids, verdict in ((reject, State.REJECTED), (approve, State.APPROVED)):
-        for item_id in ids or ():
+        for item_id in dict.fromkeys(ids or ()):
             desk.decide(db, found.id, item_id, verdict)
             note(f"Item {item_id} is {verdict}.")
     waiting = desk.waiting(db, found.id)
@@ -97,7 +99,7 @@ def review(
             for i in waiting
         )
     elif not waiting:
-        note("Nothing is waiting for review.")
+        note(f"Nothing in {found.name} is waiting for review.")
     elif approve or reject:
         note(f"Still waiting: {', '.join(str(item.id) for item in waiting)}.")
     else:
@@ -134,6 +136,8 @@ def _ask(db: Database, event: Event, item: Item, chosen: settings.Settings) -> b
             _show(desk.edit(db, event.id, item.id, Prompt.ask("New text")), chosen)
         except CalmwireError as error:
             note(str(error), "red")
+            if item.id not in (other.id for other in desk.waiting(db, event.id)):
+                return True
 
 
 def dashboard(event: EventName = None) -> None:
