@@ -7,6 +7,7 @@ import re
 import threading
 import time
 import unicodedata
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
@@ -62,6 +63,17 @@ FAULTS = {
     ),
     "reply_barred": forbidden("You can only reply to or quote posts where you are mentioned or are the author."),
     "parent_unseen": forbidden("You attempted to reply to a Tweet that is deleted or not visible to you."),
+    "read_only": problem(
+        403,
+        "Forbidden",
+        "Your client app is not configured with the appropriate oauth1 app permissions for this endpoint.",
+        "oauth1-permissions",
+    ),
+    "invalid": problem(
+        400, "Invalid Request", "One or more parameters to your request was invalid.", "invalid-request"
+    ),
+    "only_errors": (200, {"errors": [{"title": "Internal Error", "detail": "Something went wrong."}]}),
+    "odd_body": (502, ["Bad Gateway"]),
     "not_json": (200, "<html><body>Something went wrong.</body></html>"),
 }
 
@@ -81,6 +93,7 @@ def stamp(seconds, form="%Y-%m-%dT%H:%M:%S.000Z"):
 def weight(text):
     """Kept apart from the bot's counter so that each checks the other. Joined emoji count too high."""
     text = re.sub("[\ufe0f\U0001f3fb-\U0001f3ff]", "", LINK.sub("x" * 23, unicodedata.normalize("NFC", text)))
+    text = re.sub("[\U0001f1e6-\U0001f1ff]{2}", "xx", text)  # a flag
     return len(text) + len(re.findall("[^\0-\u10ff\u2000-\u200d\u2010-\u201f\u2032-\u2037]", text))
 
 
@@ -122,9 +135,12 @@ class Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Length", len(data))
         self.send_header("x-rate-limit-limit", 450)
         self.send_header("x-rate-limit-remaining", 0 if limited else 449)
-        self.send_header("x-rate-limit-reset", int(time.time()) + (1 if limited else 900))
-        self.end_headers()
-        self.wfile.write(data)
+        self.send_header(
+            "x-rate-limit-reset", int(self.server.x.now()) + (self.server.x.rate_reset_s if limited else 900)
+        )
+        with suppress(ConnectionError):  # the client was killed
+            self.end_headers()
+            self.wfile.write(data)
 
     do_GET = do_POST = answer
 
@@ -134,8 +150,9 @@ class Handler(BaseHTTPRequestHandler):
 
 class FakeX:
     def __init__(self, new_names=False):
-        self.new_names = new_names
+        self.new_names, self.rate_reset_s = new_names, 1
         self.posted, self.requests, self.bill = [], [], 0.0
+        self._skipped, self._holds = 0, {}
         self._posts, self._texts, self._users = {}, {}, {}
         self._faults = {"search": [], "post": [], "timeline": [], "me": []}
         self._serial = itertools.count(1)
@@ -144,7 +161,7 @@ class FakeX:
 
     def __enter__(self):
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        self._server.respond = self._respond
+        self._server.respond, self._server.x = self._respond, self
         self.url = f"http://127.0.0.1:{self._server.server_port}"
         names = ("X_BEARER_TOKEN", "X_API_KEY", "X_API_SECRET", "X_ACCESS_TOKEN", "X_ACCESS_TOKEN_SECRET")
         self.env = {"X_API_URL": self.url} | {name: f"fake-{name.lower()}-value" for name in names}
@@ -158,10 +175,20 @@ class FakeX:
         self._server.shutdown()
         self._server.server_close()
 
+    def now(self):
+        return time.time() + self._skipped
+
+    def skip(self, seconds):
+        """Move the server's clock on. A daemon in the same process can share it."""
+        self._skipped += seconds
+
+    def made_at(self, post_id):
+        return datetime.fromisoformat(self._posts[post_id]["created_at"]).timestamp()
+
     def add(self, text, source="name", age=60, reply_to=None):
         """Add a searchable post made `age` seconds ago and return its id."""
         with self._lock:
-            made = time.time() - age
+            made = self.now() - age
             post_id = str(id_at(made) + next(self._serial))
             shown, entities = as_shown(text)
             post = {
@@ -185,10 +212,22 @@ class FakeX:
             return post_id
 
     def fail(self, route, fault, times=1, after=0):
-        """Let `after` more calls through, then spoil `times` calls. Faults on one route queue up."""
-        assert fault in (*FAULTS, "empty_page", "lost_reply"), fault
+        """Let `after` more calls through, then spoil `times` calls. Faults on one route queue up.
+
+        A fault is a name, or the status and body to answer with.
+        """
+        assert isinstance(fault, tuple) or fault in (*FAULTS, "empty_page", "lost_reply"), fault
         with self._lock:
             self._faults[route] += [None] * after + [fault] * times
+
+    @contextmanager
+    def hold(self, route):
+        """Carry out the route's next call, but keep the answer back until the block ends. Yields an event for it."""
+        arrived, released = self._holds[route] = threading.Event(), threading.Event()
+        try:
+            yield arrived
+        finally:
+            released.set()
 
     def _user(self, name):
         user = {
@@ -224,6 +263,8 @@ class FakeX:
             if not allowed:
                 return problem(401, "Unauthorized", "Unauthorized")
             fault = self._faults[route].pop(0) if self._faults[route] else None
+            if isinstance(fault, tuple):
+                return fault
             if fault in FAULTS:
                 return FAULTS[fault]
             if fault == "empty_page":
@@ -236,7 +277,10 @@ class FakeX:
                 errors = [{"parameters": {name: [params.get(name, "")]}, "message": message}]
                 detail = "One or more parameters to your request was invalid."
                 status, body = problem(400, "Invalid Request", detail, "invalid-request", errors=errors)
-            return None if fault == "lost_reply" else (status, renamed(body) if self.new_names else body)
+        if held := self._holds.pop(route, None):
+            held[0].set()
+            held[1].wait()
+        return None if fault == "lost_reply" else (status, renamed(body) if self.new_names else body)
 
     def _me(self, params):
         self._charge(0.01)
@@ -264,7 +308,7 @@ class FakeX:
         return self._page(own, params, fewest=5, price=0.001)
 
     def _search(self, params):
-        now, query = time.time(), params.get("query", "")
+        now, query = self.now(), params.get("query", "")
         # Operators and negations are ignored; a post matches if it holds any other term.
         words = re.findall(r'-?"[^"]*"|[^\s()]+', query)
         terms = [word.strip('"').casefold() for word in words if not re.match(r"OR$|-|\w+:", word)]
