@@ -1,5 +1,6 @@
 """Array types, and the few group-wise operations that numpy lacks."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -34,7 +35,7 @@ def total(group: Ints, values: Floats | Ints | Flags, groups: int = 0) -> Floats
     return np.bincount(group, values, groups).astype(float, copy=False)
 
 
-def best(group: Ints, merit: Floats | Ints, groups: int) -> Ints:
+def best(group: Ints, merit: Floats | Ints | Flags, groups: int) -> Ints:
     """The place of each group's highest merit, the earliest on a tie, or -1 for an empty group."""
     top = np.full(groups, -np.inf)
     merit = merit.astype(float)
@@ -56,3 +57,9 @@ def find(keys: Ints, among: Ints) -> Ints:
 
 def logistic(log_odds: Floats) -> Floats:
     return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2))
+
+
+def first_true(cases: Mapping[Any, Flags], otherwise: str) -> Rows:
+    """For each place, the name of the first case that holds there."""
+    names = np.array([*map(str, cases), str(otherwise)], object)
+    return names.take(np.select(list(cases.values()), range(len(cases)), len(cases)).astype(int))

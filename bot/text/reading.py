@@ -3,27 +3,61 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import cache
+from zlib import crc32
 
 import numpy as np
 
 from bot.arrays import Flags, Floats, Rows
-from bot.text import linear, stance
-from bot.text.tokens import Tokens, tokenise
+from bot.text import details, linear, places, stance
+from bot.text.tokens import Tokens, term, tokenise
 from bot.text.words import Kind
 
 READING = np.dtype(
     [
         ("neutral", "f4"),  # the chance that it is a report and not a feeling
-        ("urgent", "f4"),  # the chance that it tells of casualties, damage or a warning
+        ("urgent", "f4"),  # that it tells of casualties, damage or a warning
+        ("emergency", "f4"),  # that it is about an emergency at all
+        ("length", "i4"),
+        ("place", "u4"),  # the term that stands for its place, or 0
+        ("relays", "u4"),  # the hash of the outlet or account that it credits, or 0
+        ("subject", "u4"),  # this and the next two are its Detail
+        ("value", "f8"),
+        ("changes", "i1"),
+        ("revises", "?"),  # says that an earlier figure was wrong, or that a state has come back
+        ("feels", "?"),  # has a word from the list of mood words
         ("hedges", "?"),
         ("asks", "?"),
         ("denies", "?"),
+        ("negates", "?"),
+        ("challenges", "?"),
         ("cites", "?"),  # an authority
+        ("warns", "?"),
         ("personal", "?"),
+        ("points", "?"),  # to a picture or a link
+        ("advert", "?"),
         ("whole", "?"),  # not cut short
         ("stands_alone", "?"),  # says something without its link
-        ("length", "i4"),
     ]
+)
+_REVISING = "revised revises lowered lowers corrected corrects correction clarified clarifies withdrawn again"
+_KINDS = {
+    "feels": Kind.FEELING,
+    "hedges": Kind.HEDGE,
+    "asks": Kind.QUESTION,
+    "denies": Kind.DENIED,
+    "negates": Kind.CONTRADICTED,
+    "challenges": Kind.CHALLENGE,
+    "cites": Kind.AUTHORITY,
+    "warns": Kind.WARNING,
+    "personal": Kind.PERSONAL,
+    "points": Kind.POINTER,
+    "advert": Kind.ADVERT,
+}
+_CREDIT = re.compile(
+    r"(?:\b(?i:via|per|according to|RT|MT) @|[-–—(“\"|] ?@)(\w+)"
+    r"|@(\w+) (?:is )?report(?:s|ing)\b"
+    r"|\b(?i:via|per|according to) ([A-Z]{2,5}|Reuters)\b"
+    r"|\b([A-Z]{2,5}|Reuters)(?: News)? (?:is )?report(?:s|ing)\b"
 )
 MIN_WORDS = 3
 VADER_NEUTRAL = 0.05  # the cut-off that VADER's authors give
@@ -34,22 +68,37 @@ _LINK = re.compile(r"https?:\S*")
 def read(texts: Sequence[str], mood: str) -> tuple[Rows, Tokens]:
     """A READING of each text, and the tokens with their stance marked."""
     plain = tokenise(texts)
-    features, tokens = linear.features(plain), stance.mark(plain)
-    rows = np.zeros(len(texts), READING)
-    if mood == "learned":
-        rows["neutral"] = linear.predict("neutral", features)
-    else:
+    tokens, rows = stance.mark(plain), np.zeros(len(texts), READING)
+    for model, chances in linear.predict(plain).items():
+        rows[model] = chances
+    if mood != "learned":
         rows["neutral"] = ~tokens.has(Kind.FEELING) if mood == "lexicon" else _vader_neutral(texts)
-    rows["urgent"] = linear.predict("urgent", features)
-    rows["hedges"] = tokens.has(Kind.HEDGE)
-    rows["asks"] = tokens.has(Kind.QUESTION)
-    rows["denies"] = tokens.has(Kind.DENIED)
-    rows["cites"] = tokens.has(Kind.AUTHORITY)
-    rows["personal"] = tokens.has(Kind.PERSONAL)
+    for field, kind in _KINDS.items():
+        rows[field] = tokens.has(kind)
     rows["whole"] = [not (("…" in text or "..." in text) and _is_clipped(text)) for text in texts]
     rows["stands_alone"] = _stands_alone(tokens)
     rows["length"] = list(map(len, texts))
+    rows["revises"] = (
+        tokens.count(tokens.spell(_REVISING) | tokens.after(tokens.spell("not")) & tokens.are(Kind.NUMBER)) > 0
+    )
+
+    # Patterns are slow, so tokens first pick out the texts that could match.
+    placed = np.flatnonzero(tokens.count(tokens.spell(places.PREPOSITIONS)) * tokens.has(Kind.CAPITAL))
+    words = [places.telling_word(texts[n][: details.LONGEST], notice=rows["warns"][n]) for n in placed.tolist()]
+    rows["place"][placed] = [term(word) if word else 0 for word in words]
+    for n in np.flatnonzero(tokens.count(tokens.spell("_user via per according reports reporting"))).tolist():
+        if credit := _CREDIT.search(texts[n]):
+            rows["relays"][n] = account_key(credit[credit.lastindex or 0])
+    cued = rows["warns"] | (tokens.count(tokens.spell(details.CUES)) > 0)
+    for n in np.flatnonzero(cued & ~rows["denies"]).tolist():
+        changes, subject, value = details.detail(texts[n])
+        if changes:
+            rows["changes"][n], rows["subject"][n], rows["value"][n] = changes, crc32(subject.encode()), value
     return rows, tokens
+
+
+def account_key(name: str) -> int:
+    return crc32(name.lower().encode())
 
 
 def _is_clipped(text: str) -> bool:

@@ -17,7 +17,7 @@ from bot.text.words import DENIALS, FILLER, LISTS, NEGATIONS, SYNONYMS, Kind
 
 # `word` hashes the word as written, and `term` its stem. Hashes are the same in every run.
 TOKEN = np.dtype([("word", "<u4"), ("term", "<u4"), ("kind", "<u4")])
-_pack = struct.Struct("<III").pack
+_LAYOUT = struct.Struct("<III")
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _PIECE = regex.compile(
@@ -25,9 +25,9 @@ _PIECE = regex.compile(
        | (?P<mention>@[a-zA-Z0-9_]+)
        | (?P<tag>\#[\w--{_UNSPACED}]+)
        | (?P<unspaced>[{_UNSPACED}]+)
-       | (?P<word>\d+(?:[.,:]\d+)+|[\w--{_UNSPACED}]+(?:'\p{{L}}+)?|[?¿!\p{{So}}])
-       | (?P<stop>[.。…]+)
-       | (?P<pause>[,;:|()–—、]|^-+$)""",
+       | (?P<word>\d+(?:[.,:]\d+)+|(?i:hwy)|[\w--{_UNSPACED}]+(?:'\p{{L}}+)?|[?¿!\p{{So}}])
+       | (?P<stop>[.。…;]+)
+       | (?P<pause>[,:|()–—、]|^-+$)""",
     regex.VERBOSE | regex.V1,
 )
 _TAG_WORD = regex.compile(r"\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\d+")
@@ -38,6 +38,7 @@ _KINDS: dict[str, int] = {}
 for _kind, _words in LISTS.items():
     for _word in _words.split():
         _KINDS[_word] = _KINDS.get(_word, 0) | _kind.value
+_UNSPACED_WORD = regex.compile("|".join(word for word in _KINDS if regex.match(f"[{_UNSPACED}]", word)))
 # Plain integers, because arithmetic on flags is slow.
 _WORD, _CONTENT, _NUMBER, _CAPITAL, _TAG = map(int, (Kind.WORD, Kind.CONTENT, Kind.NUMBER, Kind.CAPITAL, Kind.TAG))
 _stem = Stemmer.Stemmer("english", 0).stemWord
@@ -73,6 +74,11 @@ class Tokens:
         found[start[self.text[start + steps] == self.text[start]] + steps] = True
         return found
 
+    def within(self, chosen: Flags, breaks: Flags) -> Flags:
+        """Which tokens share a stretch with a chosen one. Stretches end at the breaks, and with the text."""
+        stretch = np.cumsum(breaks | (np.diff(self.text, prepend=-1) != 0))
+        return np.asarray(np.bincount(stretch, chosen)[stretch] > 0) if len(stretch) else chosen
+
     def pack(self, chosen: Flags) -> list[bytes]:
         """Each text's chosen tokens, in the form that `unpack` reads."""
         data, ends = self.all[chosen].tobytes(), (self.count(chosen).cumsum() * TOKEN.itemsize).tolist()
@@ -83,6 +89,11 @@ def tokenise(texts: Sequence[str]) -> Tokens:
     return unpack([b"".join(map(_chunk, text.split())) for text in texts])
 
 
+def term(word: str) -> int:
+    """The hash that the word has in `Tokens`."""
+    return int(_LAYOUT.unpack(_token(word))[1])
+
+
 def unpack(packed: Sequence[bytes]) -> Tokens:
     sizes = np.fromiter(map(len, packed), int, len(packed)) // TOKEN.itemsize
     return Tokens(np.frombuffer(b"".join(packed), TOKEN), np.repeat(np.arange(len(packed)), sizes), len(packed))
@@ -91,8 +102,10 @@ def unpack(packed: Sequence[bytes]) -> Tokens:
 @lru_cache(maxsize=1 << 18)
 def _chunk(chunk: str) -> bytes:
     """The tokens of a run of characters between spaces. Most runs recur, which makes the cache pay."""
-    if chunk.isascii() and chunk.isalnum():
+    if chunk.isascii() and chunk.isalpha():
         return _token(chunk)
+    if chunk.isascii() and chunk.startswith(("https:", "http:")):
+        return _token("_url")
     return b"".join(_pieces(unicodedata.normalize("NFKC", chunk).replace("’", "'")))
 
 
@@ -107,6 +120,7 @@ def _pieces(chunk: str) -> Iterator[bytes]:
         elif match.lastgroup == "unspaced":
             # These scripts put no space between words, so pairs of characters stand in for them.
             yield from (_token(piece[i : i + 2]) for i in range(max(1, len(piece) - 1)))
+            yield from map(_token, _UNSPACED_WORD.findall(piece))
         else:
             yield _token(_MARKS[str(match.lastgroup)])
 
@@ -115,10 +129,10 @@ def _pieces(chunk: str) -> Iterator[bytes]:
 def _token(written: str, kind: int = 0) -> bytes:
     word = written.lower().removesuffix("'s")
     kind |= _KINDS.get(word, 0) | _CAPITAL * written[0].isupper()
-    term = _SYNONYM.get(word) or _stem(word)
-    if term[0].isdigit():
+    stem = _SYNONYM.get(word) or _stem(word)
+    if stem[0].isdigit():
         # A classifier should learn that there is a number, and clustering which number it is.
-        word, term, kind = "0", term.replace(",", ""), kind | _NUMBER
+        word, stem, kind = "0", stem.replace(",", ""), kind | _NUMBER
     if word[0].isalnum():
         kind |= _WORD if word in _NOT_CONTENT else _WORD | _CONTENT
-    return _pack(crc32(word.encode()), crc32(term.encode()), kind)
+    return _LAYOUT.pack(crc32(word.encode()), crc32(stem.encode()), kind)

@@ -1,9 +1,9 @@
-"""Train the shipped weights on CrisisLexT26 (Olteanu, Vieweg and Castillo 2015; MIT licence).
+"""Train the shipped weights on CrisisLexT26 and T6 (Olteanu and others, 2015 and 2014; MIT licence).
 
-    python -m bot.text.train t26.csv.gz
+    python -m bot.text.train FOLDER
 
-The table has a row a post, with the columns text, source, type, informativeness and event. Needs the
-`research` extra. The figures printed are for disasters that the model in question did not see.
+The folder holds t26.csv.gz, with the columns text, source, type, informativeness and event, and t6.csv.gz,
+with text, label and event. Needs the `research` extra. The figures printed are for held-out disasters.
 """
 
 import csv
@@ -11,60 +11,91 @@ import gzip
 import html
 import re
 import sys
+from pathlib import Path
 
 import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from bot.arrays import Flags, Floats, logistic
-from bot.text.linear import BUCKETS, WEIGHTS, features
+from bot.arrays import Flags, Floats, Ints
+from bot.text.linear import BUCKETS, MODELS, WEIGHTS, columns, features, hashes
 from bot.text.tokens import tokenise
 
 FOLDS = 5
-HARD_NEWS = ["Affected individuals", "Caution and advice", "Infrastructure and utilities"]
+MIN_EVENTS = 2  # a word seen in one disaster is likely its name, and says nothing about the next
+FOREIGN_WEIGHT = 0.2
+# Disasters whose posts are largely in another language.
+LANGUAGES = {"Spanish": "Costa_Rica|Guatemala|Venezuela", "Italian": "Italy|Sardinia", "Tagalog": "Phili|Manila"}
 
 
-def fit(rows: sparse.csr_array, yes: Flags, no: Flags) -> Floats:
-    """Weights that tell `yes` from `no`. Rows that are neither are left out."""
-    rows, labels = rows[yes | no], yes[yes | no]
-    seen = np.flatnonzero(np.bincount(rows.indices, minlength=BUCKETS) >= 2)
-    model = LogisticRegression(C=8, class_weight="balanced", max_iter=1000).fit(rows[:, seen], labels)
-    weights = np.zeros(BUCKETS + 1, np.float16)
-    weights[seen], weights[-1] = model.coef_[0], model.intercept_[0]
-    return weights
+class Corpus:
+    def __init__(self, folder: Path) -> None:
+        posts: dict[str, dict[str, str]] = {}
+        for name in ("t26", "t6"):
+            with gzip.open(folder / f"{name}.csv.gz", "rt", encoding="utf-8", newline="") as file:
+                for post in csv.DictReader(file):
+                    post["text"] = re.sub(r"^(RT @\w+:? )+", "", html.unescape(post["text"]))
+                    posts.setdefault(re.sub(r"http\S+|@\w+|\W", "", post["text"].lower()), post)
+        self.tokens = tokenise([post["text"] for post in posts.values()])
+        source, kind, worth, topic, self.disaster = (
+            np.char.lower([post.get(column, "") for post in posts.values()])
+            for column in ("source", "type", "informativeness", "label", "event")
+        )
+        self.event = np.unique(self.disaster, return_inverse=True)[1]
+        informative, empty = worth == "related and informative", worth == "related - but not informative"
+        self.sympathy = kind == "sympathy and support"
+        harm = np.isin(kind, ["affected individuals", "caution and advice", "infrastructure and utilities"])
+        self.hard_news = informative & harm
+        # The crowd's labels are noisy, so only posts on which two of its labels agree teach mood.
+        report = self.hard_news | informative & ~self.sympathy & np.isin(source, ["media", "government"])
+        moody = empty & (self.sympathy | (source != "media")) | self.sympathy & (source == "outsiders")
+        self.off_topic = (worth == "not related") | (topic == "off-topic")
+        self.labels = {
+            "neutral": (report, moody),
+            "urgent": (self.hard_news, (worth != "") & ~harm),
+            "emergency": (informative, self.off_topic),
+        }
+
+    def rows(self, buckets: Ints, foreign: bool = False) -> sparse.csr_array:
+        text, bucket = hashes(self.tokens, foreign)
+        return features(text, columns(buckets)[bucket], (self.tokens.texts, len(buckets)))
+
+    def fit(self, chosen: Flags) -> tuple[Ints, Floats]:
+        """The buckets that recur across the chosen posts' disasters, and each model's weights for them."""
+        text, bucket = hashes(self.tokens)
+        taught = (chosen & np.logical_or(*self.labels["urgent"]))[text]
+        sightings = np.unique((self.event[text] * BUCKETS + bucket)[taught]) % BUCKETS
+        buckets = np.flatnonzero(np.bincount(sightings) >= MIN_EVENTS).astype(np.int32)
+        rows, foreign = self.rows(buckets), self.rows(buckets, foreign=True)
+        weights = []
+        for yes, no in (self.labels[name] for name in MODELS):
+            used = chosen & (yes | no)
+            model = LogisticRegression(C=6, class_weight="balanced", max_iter=1000).fit(
+                sparse.vstack([rows[used], foreign[used]]),
+                np.tile(yes[used], 2),
+                np.repeat([1, FOREIGN_WEIGHT], used.sum()),
+            )
+            weights.append(np.append(model.coef_, model.intercept_))
+        return buckets, np.column_stack(weights).astype(np.float16)
 
 
-def distinct_posts(path: str) -> list[dict[str, str]]:
-    posts: dict[str, dict[str, str]] = {}
-    with gzip.open(path, "rt", encoding="utf-8", newline="") as file:
-        for post in csv.DictReader(file):
-            post["text"] = re.sub(r"^(RT @\w+:? )+", "", html.unescape(post["text"]))
-            posts.setdefault(re.sub(r"http\S+|@\w+|\W", "", post["text"].lower()), post)
-    return list(posts.values())
-
-
-def main(path: str) -> None:
-    posts = distinct_posts(path)
-    rows = features(tokenise([post["text"] for post in posts]))
-    source, kind, worth, event = (
-        np.array([post[column] for post in posts]) for column in ("source", "type", "informativeness", "event")
-    )
-    informative, empty = worth == "Related and informative", worth == "Related - but not informative"
-    sympathy, hard_news = kind == "Sympathy and support", informative & np.isin(kind, HARD_NEWS)
-    # The crowd's labels are noisy, so only posts on which two of its labels agree teach mood.
-    report = hard_news | informative & ~sympathy & np.isin(source, ["Media", "Government"])
-    moody = empty & (sympathy | (source != "Media")) | sympathy & (source == "Outsiders")
-    tasks = {"neutral": (report, moody), "urgent": (hard_news, ~np.isin(kind, HARD_NEWS))}
-
-    fold = np.unique(event, return_inverse=True)[1] % FOLDS
-    for name, (yes, no) in tasks.items():
-        said_yes = np.zeros(len(posts), bool)
-        for held_out in (fold == n for n in range(FOLDS)):
-            weights = fit(rows, yes & ~held_out, no & ~held_out).astype(float)
-            said_yes[held_out] = logistic(rows[held_out] @ weights[:-1] + weights[-1]) >= 0.5
-        print(f"{name}: {said_yes[hard_news].mean():.1%} of hard news, {said_yes[sympathy].mean():.1%} of sympathy")
-    np.savez_compressed(WEIGHTS, allow_pickle=False, **{name: fit(rows, *task) for name, task in tasks.items()})
+def report_held_out(corpus: Corpus) -> None:
+    log_odds = np.zeros((corpus.tokens.texts, len(MODELS)))
+    for fold in range(FOLDS):
+        held_out = corpus.event % FOLDS == fold
+        buckets, weights = corpus.fit(~held_out)
+        log_odds[held_out] = corpus.rows(buckets)[held_out] @ weights[:-1].astype(float) + weights[-1]
+    neutral, _, emergency = log_odds.T >= 0
+    for name, pattern in {"all": "", **LANGUAGES}.items():
+        among = np.array([bool(re.search(pattern, disaster, re.IGNORECASE)) for disaster in corpus.disaster])
+        kept, moody = neutral[among & corpus.hard_news].mean(), 1 - neutral[among & corpus.sympathy].mean()
+        print(f"{name}: {kept:.1%} of hard news is neutral, and {moody:.1%} of sympathy is moody")
+    kept, dropped = emergency[corpus.hard_news].mean(), 1 - emergency[corpus.off_topic].mean()
+    print(f"{kept:.1%} of hard news is about an emergency, and {dropped:.1%} of off-topic posts are not")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    crisislex = Corpus(Path(sys.argv[1]))
+    report_held_out(crisislex)
+    known, learned = crisislex.fit(np.ones(crisislex.tokens.texts, bool))
+    np.savez_compressed(WEIGHTS, buckets=known, weights=learned)
