@@ -14,6 +14,8 @@ class Status(StrEnum):
     REPORTED = "reported"
     DISPUTED = "disputed"
     SUPERSEDED = "superseded"
+    CONFIRMED = "confirmed"  # these two are a reviewer's word alone
+    REJECTED = "rejected"
 
 
 class Aside(StrEnum):
@@ -21,7 +23,11 @@ class Aside(StrEnum):
 
     MOODY = "moody"
     CONTESTED = "contested"
+    OUTDATED = "outdated"
+    REJECTED = "rejected"
+    OFF_TOPIC = "off-topic"
     ELSEWHERE = "elsewhere"
+    CLIPPED = "clipped"
     UNQUOTABLE = "unquotable"
     REPEAT = "repeat"
 
@@ -48,8 +54,12 @@ class Claim(NamedTuple):
     score: float
 
     @property
+    def fallen(self) -> bool:
+        return self.status in (Status.SUPERSEDED, Status.REJECTED)
+
+    @property
     def contested(self) -> bool:
-        return self.status in (Status.DISPUTED, Status.SUPERSEDED)
+        return self.fallen or self.status == Status.DISPUTED
 
 
 class Shown(NamedTuple):
@@ -76,7 +86,7 @@ _RANKED = "order by current desc, tier, score desc, claims.id"
 
 
 def clear(db: Database, event: int) -> None:
-    for table in ("claims", "members", "sources"):
+    for table in ("claims", "members", "sources", "history", "verdicts"):
         db.execute(f"delete from {table} where event = ?", [event])
 
 
@@ -128,11 +138,12 @@ def count(db: Database, event: int) -> int:
     return int(db.execute(sql, [event]).fetchone()[0])
 
 
-def ranked(db: Database, event: int, limit: int | None) -> list[Shown]:
+def ranked(db: Database, event: int, limit: int | None, status: str | None = None) -> list[Shown]:
     """The window's claims in rank order, then those that have left it."""
-    top = f"select id from claims where event = :event and merged_into is null {_RANKED} limit :limit"
+    chosen = "event = :event and merged_into is null and status = coalesce(:status, status)"
+    top = f"select id from claims where {chosen} {_RANKED} limit :limit"
     sql = f"{_SHOWN} where claims.event = :event and claims.id in ({top}) {_RANKED}"
-    return list(map(_shown, db.execute(sql, {"event": event, "limit": limit or -1})))
+    return list(map(_shown, db.execute(sql, {"event": event, "limit": limit or -1, "status": status})))
 
 
 def get(db: Database, event: int, claim: int) -> Shown | None:
@@ -160,8 +171,14 @@ def members(db: Database, event: int, claim: int, limit: int, role: str | None =
     return list(map(Post._make, db.execute(sql, [event, claim, role, limit])))
 
 
-def post_ids(db: Database, event: int, claim: int) -> list[str]:
-    return [row[0] for row in db.execute(f"select id {_MEMBERS} and claim = ? {_IN_ORDER}", [event, claim])]
+def post_ids(db: Database, event: int, claim: int, before: int) -> list[str]:
+    sql = f"select id {_MEMBERS} and claim = ? and at < ? {_IN_ORDER}"
+    return [row[0] for row in db.execute(sql, [event, claim, before])]
+
+
+def seqs(db: Database, event: int, claim: int) -> dict[str, int]:
+    """The seq of each of the claim's posts, by its id."""
+    return dict(db.execute(f"select id, seq {_MEMBERS} and claim = ?", [event, claim]).fetchall())
 
 
 def roles(db: Database, event: int, claim: int) -> dict[str, int]:

@@ -55,10 +55,20 @@ def m001_first_format(db: Database) -> None:
             event integer not null, source_id text not null, sensitivity real not null,
             reliability real not null, primary key (event, source_id)) without rowid
 
+        create table history (
+            event integer not null, at integer not null, rank integer not null, claim integer not null,
+            post integer not null, neutral real not null, credibility real not null, status text not null,
+            witnesses integer not null, aside text not null, primary key (event, at, rank)) without rowid
+
+        create index history_by_claim on history (event, claim)
+
+        create table verdicts (
+            id integer primary key autoincrement, event integer not null, kind text not null, posts text not null)
+
         create table items (
             id integer primary key autoincrement, event integer not null, at integer not null,
             kind text not null, claim integer not null, post integer not null, text text not null,
-            follows integer, hold text, state text not null)
+            follows integer, outcome text, hold text, state text not null)
 
         create index items_by_event on items (event)
 

@@ -13,8 +13,10 @@ from bot.arrays import Floats, Ints, best, number, total
 from bot.claims.vectors import dots, means
 
 # Each stage looks for neighbours afresh, then merges at each of its thresholds. The first finds copies.
-COSINE_STAGES = ((0.8, 0.8), (0.6, 0.5, 0.42), (0.36, 0.32, 0.28, 0.28))
+COSINE_STAGES = ((0.8, 0.8), (0.6, 0.48, 0.38), (0.32, 0.27, 0.23, 0.23))
 JACCARD_STAGES = ((0.7, 0.7), (0.55, 0.45), (0.35, 0.3, 0.3))
+BURST = 0.1  # of the window
+FEW_TEXTS = 200
 NEIGHBOURS = 5
 INDEXED = 40  # a term leads to this many groups at most, which keeps the search linear
 PARTIAL = 0.55  # the search sees only part of a likeness, so it accepts this share of the threshold
@@ -25,15 +27,22 @@ def cluster(vectors: sparse.csr_array, *, jaccard: bool = False) -> tuple[Ints, 
     group: Ints = np.arange(vectors.shape[0])
     size: Floats = np.ones(len(group))
     centres = vectors
-    after_stage = []
+    after_stage: list[Ints] = []
+    when: Floats = np.linspace(0, 1, len(group))
     for thresholds in JACCARD_STAGES if jaccard else COSINE_STAGES:
         lowest = thresholds[-1]
         left, right, _ = _distinct(*neighbours(centres, centres, size, lowest))
         likeness, stale = np.zeros(len(left)), np.ones(len(left), bool)
         for threshold in thresholds:
             likeness[stale] = _likeness(centres, left[stale], right[stale], jaccard)
+            if after_stage and not jaccard:
+                likeness[stale] *= _timeliness(when[left[stale]] - when[right[stale]], len(group))
             close = likeness >= threshold
+            if not close.any():
+                stale[:] = False
+                continue
             merged, _ = number(_leaders(left[close], right[close], likeness[close], len(size)))
+            when = total(merged, when * size) / total(merged, size)
             centres, size, group = means(centres, merged, size), total(merged, size), merged[group]
 
             hopeful = likeness >= lowest
@@ -67,6 +76,14 @@ def _likeness(centres: sparse.csr_array, left: Ints, right: Ints, jaccard: bool)
         return shared
     words = centres.sum(axis=1)
     return np.asarray(shared / np.maximum(words[left] + words[right] - shared, 1))
+
+
+def _timeliness(apart: Floats, texts: int) -> Floats:
+    """A story is a burst, so groups from one part of the window are likelier to be one story than they look.
+
+    In a window of few texts, neighbours are neighbours by chance, and it counts for little.
+    """
+    return 1 + texts / (texts + FEW_TEXTS) * (1 / (1 + np.abs(apart) / BURST) - 0.5)
 
 
 def _distinct(left: Ints, right: Ints) -> tuple[Ints, Ints, Ints]:

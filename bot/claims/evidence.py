@@ -1,6 +1,6 @@
 """Puts the window's posts in the form that each truth discovery method reads, and runs it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -12,65 +12,70 @@ from bot.claims.witnesses import Role
 from bot.settings import Method
 from bot.truth.pooled import PRIOR, Testimony, pooled
 from bot.truth.reports import Estimate, Reports
-from store.claims import Status
 
 HEDGED = 0.5  # of a plain assertion
 # In log-odds.
-OFFICIAL, NEWSROOM, CITED = 2.0, 0.5, 0.3
-HEDGING, QUESTIONING, DENYING = 0.8, 1.0, 4.0
-DISPUTED, SUPERSEDED = 1.5, 3.5
-SETTLED_VOICES = 3  # shares are taken as if this many more posts had shown no doubt
+OFFICIAL, NEWSROOMS, CITED = 2.0, 0.3, 0.2
+HEDGING, CHALLENGING, DENYING = 1.0, 7.0, 14.0
+FATES = np.array([0, 1.5, 0, 3.5])  # by Fate: an outdated claim was not wrong
+VERDICT = 20.0
+USUAL_REPLIES = 10  # a claim's replies are weighed as if it also had this many like the window's
+THREAD_HOPS = 5  # each doubles how far up a thread a reply is followed
 
 
 @dataclass(frozen=True)
 class Scores:
     estimate: Estimate
-    reactions: Floats  # replies to and quotes of each claim's posts
+    reactions: Floats  # posts that reply to or quote each claim's posts
     terms: dict[str, Floats]  # under `pooled`, the parts of each claim's log-odds
 
 
 def weigh(posts: Rows, source: Ints, grouping: Grouping, standing: Standing, method: str) -> Scores:
-    parent = find(posts["answers_key"], posts["id_key"])
-    reacting = np.flatnonzero((parent >= 0) & ~posts["repost"])
-
-    def among_reactions(values: Rows) -> Floats:
-        return total(grouping.claim[parent[reacting]], values[reacting], grouping.claims)
-
-    reactions, shape = among_reactions(np.ones(len(posts))), (int(source.max()) + 1, grouping.claims)
+    reacting, target = _reactions(posts, grouping.claim)
+    reactions = total(target, np.ones(len(target)), grouping.claims)
+    shape = int(source.max(initial=-1)) + 1, grouping.claims
     if method != Method.pooled:
-        return Scores(
-            _published(method, Reports.from_posts(source, grouping.claim, posts["neutral"] < 0.5, shape)), reactions, {}
-        )
+        estimate = _published(method, Reports.from_posts(source, grouping.claim, posts["neutral"] < 0.5, shape))
+        judged = np.where(standing.verdict, standing.verdict > 0, estimate.credibility)
+        return Scores(replace(estimate, credibility=judged), reactions, {})
 
-    witnesses = standing.witnesses
-    voices = witnesses + reactions + SETTLED_VOICES
-    questions = among_reactions(posts["asks"]) + grouping.total(grouping.role == Role.QUESTION)
+    scepticism = (CHALLENGING * posts["challenges"] + DENYING * posts["denies"])[reacting]
+    unusual = total(target, scepticism - scepticism.sum() / max(len(target), 1), grouping.claims)
+    voices = standing.witnesses + 1
     terms = {
         "authority": OFFICIAL * (grouping.total(posts["official"]) > 0)
-        + (NEWSROOM * grouping.among_witnesses(posts["newsroom"]) + CITED * grouping.among_witnesses(posts["cites"]))
-        / (witnesses + 1),
-        "doubt": -HEDGING * grouping.among_witnesses(posts["hedges"]) / (witnesses + 1)
-        - (QUESTIONING * np.minimum(questions, voices) + DENYING * among_reactions(posts["denies"])) / voices,
-        "dispute": -DISPUTED * (standing.status == Status.DISPUTED)
-        - SUPERSEDED * (standing.status == Status.SUPERSEDED),
+        + NEWSROOMS * np.log1p(grouping.among_witnesses(posts["newsroom"]))
+        + CITED * grouping.among_witnesses(posts["cites"]) / voices
+        + VERDICT * (standing.verdict > 0),
+        "doubt": -unusual / (reactions + USUAL_REPLIES),
+        "dispute": -FATES[standing.fate] - VERDICT * (standing.verdict < 0),
     }
 
     def matrix(chosen: Ints, values: Floats) -> csr_array:
         return csr_array((values[chosen].astype(float), (source[chosen], grouping.claim[chosen])), shape)
 
     # A text shows its mood once, however often it is reposted, and a source once in each claim.
-    _, worded = number(posts["text_key"] ^ grouping.claim)
+    _, worded = number(pair(grouping.claim, posts["text_key"]))
     worded = worded[number(pair(source[worded], grouping.claim[worded]))[1]]
-    witnessing = np.flatnonzero(grouping.role == Role.WITNESS)
+    witnessed = matrix(np.flatnonzero(grouping.role == Role.WITNESS), np.where(posts["hedges"], HEDGED, 1))
     other_evidence = terms["authority"] + terms["doubt"] + terms["dispute"]
-    estimate = pooled(
-        Testimony(
-            matrix(worded, 1 - posts["neutral"]),
-            matrix(witnessing, np.where(posts["hedges"], HEDGED, 1)),
-            other_evidence,
-        )
-    )
+    hedging = HEDGING * grouping.among_witnesses(posts["hedges"]) / voices
+    estimate = pooled(Testimony(matrix(worded, 1 - posts["neutral"]), witnessed, other_evidence - hedging))
     return Scores(estimate, reactions, terms | {"support": estimate.score - other_evidence - PRIOR})
+
+
+def _reactions(posts: Rows, claim: Ints) -> tuple[Ints, Ints]:
+    """The posts that reply or quote, and the claim at the head of each one's thread.
+
+    Each source counts once for a claim, and a new account not at all, so that a swarm cannot shout one down.
+    """
+    parent = find(posts["answers_key"], posts["id_key"])
+    head = np.where(parent >= 0, parent, np.arange(len(posts)))
+    for _ in range(THREAD_HOPS):
+        head = head[head]
+    reacting = np.flatnonzero((parent >= 0) & ~posts["repost"] & ~posts["new_account"])
+    reacting = reacting[number(pair(claim[head[reacting]], posts["source_key"][reacting]))[1]]
+    return reacting, claim[head[reacting]]
 
 
 def _published(method: str, reports: Reports) -> Estimate:

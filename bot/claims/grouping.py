@@ -1,17 +1,24 @@
 """From the window's posts to its claims."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
-from bot.arrays import Floats, Ints, Rows, number, pair, total
-from bot.claims import disputes
+from bot.arrays import Floats, Ints, Rows, find, number, pair, total
+from bot.claims import denials, subjects, timeline
 from bot.claims.cluster import cluster
 from bot.claims.vectors import Terms, dots, means, unit
-from bot.claims.witnesses import Role, roles
-from bot.settings import Settings, Similarity
+from bot.claims.verdicts import regroup
+from bot.claims.witnesses import Role, backed, roles
+from bot.settings import Method, Mood, Settings, Similarity
 from bot.text.tokens import unpack
+from bot.text.words import Kind
+from store.verdicts import Verdict
+
+COMMON = 0.03  # the share of texts from which a word is one of the event's own, and tells a reader nothing
+SURELY_MOODY = 0.3
 
 
 @dataclass(frozen=True)
@@ -21,8 +28,10 @@ class Grouping:
     claim: Ints  # for each post
     role: Ints
     typical: Floats  # a post's cosine with its claim's centre
+    specific: Ints  # how many of its words are not among the window's commonest
     centres: sparse.csr_array  # claims x terms, of unit length
-    conflicts: tuple[Ints, Ints]  # pairs of claims that cannot both hold
+    denials: denials.Denials
+    changes: list[tuple[int, int, timeline.Fate]]  # a claim, the one with a rival value, and the outcome
 
     @property
     def claims(self) -> int:
@@ -32,25 +41,58 @@ class Grouping:
         """The sum of a value over each claim's posts."""
         return total(self.claim, values, self.claims)
 
+    def mean(self, values: Rows) -> Floats:
+        return self.total(values) / np.bincount(self.claim)
+
     def among_witnesses(self, values: Rows) -> Floats:
         return self.total(values * (self.role == Role.WITNESS))
 
 
-def group(posts: Rows, tokens: Rows, settings: Settings) -> Grouping:
+def group(posts: Rows, tokens: Rows, settings: Settings, told: Ints, verdicts: Sequence[Verdict]) -> Grouping:
+    """Clusters the distinct texts, then cuts and joins the clusters by what their texts say."""
     # Replies borrow their parent's words to say something else, so they cluster among themselves.
     apart = posts["chat"] & (not settings.paper)
     text, first = number(pair(posts["text_key"], apart))
+    texts, apart = posts.take(first), apart[first]
     jaccard = settings.similarity == Similarity.jaccard
-    terms = Terms.of(unpack(tokens[first].tolist()), "word" if jaccard else "term", apart[first])
-    vectors = terms.tfidf(apart[first])
-    claim, copies = cluster(terms.sets() if jaccard else vectors, jaccard=jaccard)
+    terms = Terms.of(unpack(tokens[first].tolist()), "word" if jaccard else "term", apart)
+    vectors, words, stances = terms.tfidf(apart), terms.sets(), denials.Stances.of(terms)
+    untagged = terms.matrix(~terms.tokens.are(Kind.TAG))
+    topic, copies = cluster(words if jaccard else vectors, jaccard=jaccard)
+    claim = topic[text]
+    fates: list[tuple[int, int, timeline.Fate]] = []
 
-    stances = disputes.Stances.of(terms)
     if not settings.paper:
-        claim = disputes.separate(claim, stances)
-    role = roles(posts, claim[text], copies[text])
-    centres = means(vectors, claim, np.ones(len(claim)))
-    heard = (np.bincount(text, role == Role.WITNESS) > 0) & (not settings.paper)
-    conflicts = disputes.conflicts(claim, stances, vectors, centres, heard)
+        topic = denials.separate(subjects.by_place(topic, texts, terms, vectors), stances)
+        if settings.method == Method.pooled and settings.mood == Mood.learned:
+            # A feeling about a story is no witness to it. What is less clear is left to the EM.
+            topic = number(pair(topic, texts["neutral"] < SURELY_MOODY))[0]
+        detailed = (texts["changes"] > 0) & ~texts["chat"] & ~texts["asks"]
+        topic = subjects.by_notice(topic, total(text, posts["official"]) > 0)
+        topic = subjects.by_detail(topic, texts, terms, detailed)[text]
+        chosen, witness = np.flatnonzero(detailed[text]), np.zeros(len(posts), bool)
+        by_value, _ = number(pair(topic[chosen], posts["value"][chosen].view(int)))
+        witness[chosen] = roles(posts.take(chosen), by_value, text[chosen], copies, untagged) == Role.WITNESS
+        phase, fates = timeline.follow(posts, topic, detailed[text], witness, told)
+        claim = number(pair(topic, phase))[0]
+    claim = regroup(claim, posts["seq"], text, vectors, verdicts)
+    role = roles(posts, claim, text, copies, untagged)
+    changes = [
+        (int(claim[post]), int(claim[rival]), fate) for post, rival, fate in fates if claim[post] != claim[rival]
+    ]
+    specific = words @ (words.T @ ~apart <= max(2, COMMON * (~apart).sum()))
+
+    # From here on a text counts once in each claim that has it, as a state can come back in the same words.
+    wording, first = number(pair(claim, text))
+    vectors, stances, owner = vectors[text[first]], stances.take(text[first]), claim[first]
+    centres = means(vectors, owner, np.ones(len(owner)))
+    weight = total(wording, _weight_as_denial(posts, role)) * (not settings.paper)
+    denied = denials.find(owner, stances, vectors, centres, weight, find(posts["place"][first], terms.keys))
     centres = unit(centres)
-    return Grouping(claim[text], role, dots(vectors, centres[claim])[text], centres, conflicts)
+    return Grouping(claim, role, dots(vectors, centres[owner])[wording], specific[text], centres, denied, changes)
+
+
+def _weight_as_denial(posts: Rows, role: Ints) -> Ints:
+    """Only a report can deny: an angry "no" is not evidence."""
+    reports = (role == Role.WITNESS) & (posts["neutral"] > 0.5) & ~posts["personal"] & posts["whole"]
+    return np.where(posts["official"], 2, reports * (1 + (backed(posts) | posts["denies"])))

@@ -13,6 +13,7 @@ from store import claims as stored
 
 MEMBER = np.dtype([("post", int), ("claim", int), ("role", int)])
 _ROLE_NAMES = np.array([role.name.lower() for role in Role], object)
+_VERDICTS = [stored.Status.CONFIRMED, stored.Status.REJECTED]
 _ASSESSMENT = ["neutral", "credibility", "status", "rival", "support", "authority", "doubt", "dispute"]
 
 
@@ -36,7 +37,10 @@ class Ledger:
         claims = analysis.claims.copy()
         claims["id"], claims["rival"] = ids, np.append(ids, 0)[claims["rival"]]
         before = np.append(self._claims, np.zeros(1, CLAIM))[find(ids, self._claims["id"])]
-        fading = _remember(claims, before, start, seqs)
+        official_news = analysis.grouping.total(analysis.posts["official"] & (member < 0)) > 0
+        new_witness = analysis.grouping.among_witnesses(member < 0) > 0
+        challenged = np.append(new_witness | official_news, False)[analysis.claims["rival"]]
+        fading = _remember(claims, before, start, seqs, official_news, challenged)
 
         members = np.zeros(len(seqs), MEMBER)
         members["post"], members["claim"], members["role"] = seqs, ids[claim], analysis.grouping.role
@@ -85,21 +89,24 @@ class Ledger:
         return lasting, list(zip(lasting[targets][lost].tolist(), ids[lost].tolist(), strict=True))
 
 
-def _remember(claims: Rows, before: Rows, start: int, seqs: Ints) -> Flags:
+def _remember(claims: Rows, before: Rows, start: int, seqs: Ints, official_news: Flags, challenged: Flags) -> Flags:
     """A claim whose posts are leaving the window has not lost its evidence, nor has a rumour lost its denial.
 
-    It sinks in the ranking but keeps its assessment, until the window alone has a stronger one.
+    It sinks in the ranking but keeps its assessment, until it gains more witnesses than it ever had, its rival
+    gains one, or an official or a reviewer speaks.
     """
     fading = (before["id"] > 0) & (before["first_at"] < start)
     claims["first_at"][fading] = np.minimum(claims["first_at"], before["first_at"])[fading]
     weaker = fading & (claims["witnesses"] <= before["witnesses"])
     for name in ("witnesses", "posts"):
         claims[name][fading] = np.maximum(claims[name], before[name])[fading]
-    no_worse = (claims["rival"] == 0) | (before["status"] == stored.Status.SUPERSEDED)
-    held = weaker & no_worse & (claims["authority"] <= before["authority"] + 1)
+    no_worse = ~challenged | (before["status"] == stored.Status.SUPERSEDED) & (claims["status"] != before["status"])
+    judged = np.isin(claims["status"], _VERDICTS) | np.isin(before["status"], _VERDICTS)
+    held = weaker & no_worse & ~official_news & ~judged
+    was_contested = claims["rival"] > 0
     for name in _ASSESSMENT:
         claims[name][held] = before[name][held]
-    contested = held & (before["rival"] > 0)
+    contested = held & ((before["rival"] > 0) | was_contested)
     claims["aside"][contested], claims["tier"][contested] = (before["aside"][contested], before["tier"][contested])
     gone = held & ~np.isin(before["post"], seqs)
     claims["post"][gone] = before["post"][gone]

@@ -3,64 +3,127 @@
 import numpy as np
 from scipy import sparse
 
-from bot.arrays import Flags, Floats, Ints, Rows, best
+from bot.arrays import Flags, Floats, Ints, Rows, best, first_true, total
 from bot.claims.evidence import Scores
 from bot.claims.grouping import Grouping
 from bot.claims.standing import Standing
+from bot.claims.timeline import Fate
 from bot.claims.witnesses import Role
+from bot.text.details import Changes
 from store.claims import Aside
 
 ONE_POST = 190  # characters of a quotation that fit one post on X, beside its status and source
-REPEAT = 0.3  # the cosine from which two claims are one story to a reader
+REPEAT, REPEAT_COUNT = 0.3, 0.1  # cosines from which two claims, or two counts of one thing, are one story
 COMPARED = 400  # leading claims that are checked for repeats
+ON_TOPIC = 0.35  # the least chance of being about an emergency
+SPECIFIC = 6  # uncommon words; more add nothing
+# Lower tiers rank first. A claim that is merely unfit to tell comes before one that is no use to know.
+TIERS = {"": 0, Aside.CLIPPED: 0, Aside.UNQUOTABLE: 1, Aside.CONTESTED: 1, Aside.REPEAT: 2, Aside.OUTDATED: 2}
+LAST_TIER = 3
 
 
 def quotable(posts: Rows, grouping: Grouping) -> Flags:
     plain = posts["whole"] & posts["stands_alone"] & ~posts["reply"] & (grouping.role == Role.WITNESS)
-    return np.asarray(plain | posts["official"] & posts["whole"] & (grouping.typical > 0))
+    return np.asarray(plain | notices(posts))
+
+
+def notices(posts: Rows) -> Flags:
+    """Officials' posts that tell something. Their thanks and greetings do not."""
+    reports = posts["warns"] | ((posts["neutral"] > 0.5) | ~posts["feels"]) & posts["stands_alone"]
+    informs = (
+        reports & ~posts["addressed"] | posts["denies"] | posts["negates"] & ~posts["personal"] | (posts["changes"] > 0)
+    )
+    return np.asarray(posts["official"] & informs)
 
 
 def shown_posts(posts: Rows, grouping: Grouping) -> Ints:
-    """For each claim, the place of the post that tells it best."""
+    """For each claim, the place of the post that tells it best: an official's latest notice, if there is one."""
     merit = (
         100 * quotable(posts, grouping)
-        + 10 * posts["official"]
         + 5 * (~posts["reply"] & (grouping.role == Role.WITNESS))
         + 2 * grouping.typical
         + posts["neutral"]
         + 0.4 * posts["newsroom"]
         + 0.1 * posts["cites"]
+        - 0.3 * posts["points"]
+        + 0.03 * np.minimum(grouping.specific, SPECIFIC)
         - 0.3 * posts["personal"]
         - 0.2 * posts["hedges"]
         - 0.2 * (posts["length"] > ONE_POST)
     )
-    return best(grouping.claim, merit, grouping.claims)
+    return best(
+        grouping.claim,
+        np.where(notices(posts), 1e3 + posts["written_at"] - posts["repost"] / 2, merit),
+        grouping.claims,
+    )
 
 
 def importance(posts: Rows, grouping: Grouping, standing: Standing, scores: Scores, shown: Ints) -> Floats:
     """How much a reader needs each claim: credible, plainly a report, about harm, and widely noticed."""
-    size = grouping.total(np.ones(len(posts)))
-    plain = (grouping.total(posts["neutral"]) / size + posts["neutral"][shown]) / 2
-    urgent = grouping.total(posts["urgent"]) / size
-    return np.asarray(scores.estimate.score + 4 * plain + urgent + 0.3 * np.log(size + scores.reactions))
+
+    def typical(field: str) -> Floats:
+        return np.asarray((grouping.mean(posts[field]) + posts[field][shown]) / 2)
+
+    post = posts.take(shown)
+    heeded = (grouping.role <= Role.REPOST) & ~posts["new_account"]
+    reach = 1 + grouping.total(heeded) + scores.reactions
+    # The latest toll has the fewest posts, and the importance of all the earlier ones.
+    overtaken = np.flatnonzero(standing.fate >= Fate.OUTDATED)
+    reach += total(standing.rival[overtaken], reach[overtaken], grouping.claims)
+    return np.asarray(
+        scores.estimate.score.clip(max=4)
+        + 4 * typical("neutral")
+        + typical("urgent")
+        + typical("emergency")
+        + 0.3 * np.log(reach)
+        + 0.15 * np.minimum(grouping.specific[shown], SPECIFIC)
+        + 0.3 * post["newsroom"]
+        + 3 * (notices(post) & post["warns"])
+        - 0.5 * post["points"]
+        - 1.5 * ~post["whole"]
+    )
 
 
 def set_aside(posts: Rows, grouping: Grouping, standing: Standing, neutral: Floats, shown: Ints) -> Rows:
     """Why each claim is no news, or ""."""
-    aside = np.full(grouping.claims, "", object)
-    aside[~quotable(posts, grouping)[shown]] = Aside.UNQUOTABLE.value
-    aside[grouping.total(posts["local"]) == 0] = Aside.ELSEWHERE.value
-    aside[standing.rival >= 0] = Aside.CONTESTED.value
-    aside[(neutral <= 0.5) & ~posts["official"][shown]] = Aside.MOODY.value
-    return aside
+    vouched = notices(posts)[shown] | (standing.verdict > 0)
+    emergency = grouping.mean(posts["emergency"] * ~posts["advert"])
+    reasons = {
+        Aside.REJECTED: standing.verdict < 0,
+        Aside.OUTDATED: standing.fate == Fate.OUTDATED,
+        Aside.CONTESTED: standing.fate > 0,
+        Aside.MOODY: (neutral <= 0.5) & ~vouched,
+        Aside.OFF_TOPIC: (emergency < ON_TOPIC) & ~vouched,
+        Aside.ELSEWHERE: grouping.total(posts["local"]) == 0,
+        Aside.CLIPPED: ~(posts["whole"] | posts["reply"] | vouched[grouping.claim])[shown],
+        Aside.UNQUOTABLE: ~quotable(posts, grouping)[shown],
+    }
+    return first_true(reasons, "")
 
 
-def repeats(centres: sparse.csr_array, order: Ints) -> Ints:
+def same_story(posts: Rows, centres: sparse.csr_array, shown: Ints, left: Ints, right: Ints) -> Flags:
+    """Whether each left claim would be old news to a reader who had each right one.
+
+    Notices for two places, or of two states, share most of their words and are not the same.
+    """
+    one, other = posts[shown[left]][:, None], posts[shown[right]]
+    likeness = (centres[left] @ centres[right].T).toarray()
+    detailed = (one["changes"] > 0) & (other["changes"] > 0)
+    elsewhere = (one["place"] != other["place"]) & (one["place"] > 0) & (other["place"] > 0)
+    # A toll is old news beside one that is as high.
+    as_high = (one["changes"] == Changes.UPWARD) & (one["value"] <= other["value"])
+    same_detail = (one["subject"] == other["subject"]) & ((one["value"] == other["value"]) | as_high)
+    is_state = one["changes"] == Changes.FREELY
+    by_detail = same_detail & (is_state | (likeness >= REPEAT_COUNT) & ~elsewhere)
+    by_words = (likeness >= REPEAT) & ~(one["warns"] & other["warns"] & elsewhere)
+    return np.asarray(np.where(detailed, by_detail, by_words))
+
+
+def repeats(posts: Rows, centres: sparse.csr_array, shown: Ints, order: Ints) -> Ints:
     """Those of the ranked claims that tell the story of a higher one."""
-    top = centres[order[:COMPARED]]
-    alike = (top @ top.T).toarray() >= REPEAT
-    repeated = np.zeros(len(alike), bool)
-    for place in range(len(alike)):
+    top = order[:COMPARED]
+    alike, repeated = same_story(posts, centres, shown, top, top), np.zeros(len(top), bool)
+    for place in range(len(top)):
         if not repeated[place]:
-            repeated[place + 1 :] |= alike[place, place + 1 :]
-    return order[:COMPARED][repeated]
+            repeated[place + 1 :] |= alike[place + 1 :, place]
+    return top[repeated & ~notices(posts[shown[top]])]

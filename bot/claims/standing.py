@@ -4,53 +4,74 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bot.arrays import Flags, Floats, Ints, Rows, best
+from bot.arrays import Ints, Rows, best, first_true
 from bot.claims.grouping import Grouping
-from bot.claims.witnesses import Role
+from bot.claims.timeline import Fate
+from bot.claims.witnesses import Role, backed
 from store.claims import Status
 
 WIDELY = 3  # independent sources
-STRAY = 0.1  # a challenge with under this share of a claim's witnesses is no real dispute
+# A source weighs 1, or 2 with backing. A real dispute needs this weight, and this share of the claim's.
+REAL, STRAY = 3, 0.1
+CLOSE_S = 12 * 3600
 NEVER = np.iinfo(np.int64).max
 
 
 @dataclass(frozen=True)
 class Standing:
     witnesses: Ints
-    status: Rows
-    rival: Ints  # the claim that disputes or supersedes each, or -1
+    fate: Ints
+    rival: Ints  # the claim that decides each one's fate, or -1
+    verdict: Ints  # 1 where a reviewer confirmed it, and -1 where one rejected it
+
+    @property
+    def status(self) -> Rows:
+        cases = {
+            Status.CONFIRMED: (self.verdict > 0) & (self.fate == Fate.STANDS),
+            Status.REJECTED: self.verdict < 0,
+            Status.DISPUTED: self.fate == Fate.DISPUTED,
+            Status.SUPERSEDED: self.fate > Fate.DISPUTED,
+            Status.WIDELY_REPORTED: self.witnesses >= WIDELY,
+        }
+        return first_true(cases, Status.REPORTED)
 
 
-def judge(posts: Rows, grouping: Grouping, is_report: Flags) -> Standing:
-    """Only claims that are reports can dispute: an angry "no" is not evidence."""
+def judge(posts: Rows, grouping: Grouping, verdict: Ints) -> Standing:
     witnesses = grouping.among_witnesses(np.ones(len(posts))).astype(int)
-    backed = grouping.among_witnesses(posts["newsroom"] | posts["cites"] | posts["official"])
+    backing = grouping.among_witnesses(backed(posts))
     began, official_at = np.full(grouping.claims, NEVER), np.full(grouping.claims, -1)
     np.minimum.at(began, grouping.claim, np.where(grouping.role == Role.WITNESS, posts["written_at"], NEVER))
     np.maximum.at(official_at, grouping.claim, np.where(posts["official"], posts["written_at"], -1))
+    weight = witnesses + backing
 
-    denier, denied = grouping.conflicts
-    denier, denied = (side[is_report[denier] & (witnesses[denied] > 0)] for side in (denier, denied))
-    denied_first = began[denied] <= began[denier]
-    early, late = np.where(denied_first, denied, denier), np.where(denied_first, denier, denied)
-
-    strong = (official_at[late] > official_at[early]) | (backed[late] >= 2) & (official_at[early] < began[late])
-    held = ~strong & (official_at[early] >= began[late])  # an official repeated it after the challenge
-
-    def is_real(side: Ints, against: Ints) -> Flags:
-        return np.asarray((witnesses[side] + backed[side] >= 2) & (witnesses[side] >= STRAY * witnesses[against]))
-
-    early_disputed = ~strong & ~held & is_real(late, early)
-    late_disputed = ~strong & (held | is_real(early, late) | (witnesses[early] >= witnesses[late]))
-    loser = np.concatenate([early[strong], early[early_disputed], late[late_disputed]])
-    winner = np.concatenate([late[strong], late[early_disputed], early[late_disputed]])
-    replaced = np.arange(len(loser)) < strong.sum()
-
-    weight: Floats = replaced * len(posts) + witnesses[winner] + backed[winner]
-    chosen = best(loser, weight, grouping.claims)
-    contested = np.flatnonzero(chosen >= 0)
-    status = np.array([Status.REPORTED.value, Status.WIDELY_REPORTED.value], object)[(witnesses >= WIDELY) * 1]
-    status[contested] = np.where(replaced[chosen[contested]], Status.SUPERSEDED.value, Status.DISPUTED.value)
-    rival = np.full(grouping.claims, -1)
-    rival[contested] = winner[chosen[contested]]
-    return Standing(witnesses, status, rival)
+    denier, denied, force = grouping.denials
+    witnessed = witnesses[denied] > 0
+    denier, denied, force = denier[witnessed], denied[witnessed], force[witnessed]
+    denial_later = began[denier] >= began[denied]
+    early, late = np.where(denial_later, denied, denier), np.where(denial_later, denier, denied)
+    late_weight, early_weight = np.where(denial_later, [force, weight[denied]], [weight[denied], force])
+    # An official's last word settles it. Otherwise the later side wins if two sources with backing are on it.
+    held = official_at[early] >= np.maximum(began[late], official_at[late])
+    # What a denial put right goes on being repeated in new words, which is no answer to it.
+    echo = ~denial_later & np.isin(denier, denier[denial_later])
+    unofficial = official_at[early] < 0
+    weighty = (backing[late] >= 2) & (late_weight >= 4) & ~echo
+    strong = ~held & ((official_at[late] > official_at[early]) | weighty & unofficial)
+    # Between weak reports hours apart, the world has more likely changed than one of them erred.
+    close = began[late] - began[early] < CLOSE_S
+    real = denial_later & close & (late_weight >= np.maximum(REAL, STRAY * weight[early])) & unofficial
+    real |= ~held & ~echo & (grouping.among_witnesses(posts["newsroom"])[late] >= 2) & (late_weight >= 4)
+    answered = ~unofficial | close & (early_weight >= REAL)
+    outcomes = [
+        # "No injuries" was not wrong if the injuries came later.
+        (early, late, np.select([strong & denial_later, strong, real], [Fate.WITHDRAWN, Fate.OUTDATED, Fate.DISPUTED])),
+        (late, early, np.select([held, ~strong & answered], [Fate.WITHDRAWN, Fate.DISPUTED])),
+        np.array(grouping.changes, int).reshape(-1, 3).T,
+    ]
+    loser, winner, outcome = (np.concatenate(column) for column in zip(*outcomes, strict=True))
+    # A reviewer outranks every source, but a confirmed toll can still rise.
+    outcome = np.where((verdict[winner] > 0) & (outcome == Fate.DISPUTED), Fate.WITHDRAWN, outcome)
+    outcome *= (verdict[winner] >= 0) & ((verdict[loser] <= 0) | (outcome == Fate.OUTDATED))
+    chosen = best(loser, outcome * 2 * len(posts) + weight[winner], grouping.claims)
+    fate = np.append(outcome, Fate.STANDS)[chosen]
+    return Standing(witnesses, fate, np.where(fate > 0, np.append(winner, -1)[chosen], -1), verdict)

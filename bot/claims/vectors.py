@@ -10,7 +10,7 @@ from bot.text.tokens import Tokens
 from bot.text.words import Kind
 
 TAG_WEIGHT = 0.5  # a hashtag names the event more often than the news
-RARITY_DISCOUNT = 0.7  # a term that hardly recurs can only keep texts apart, so it counts for less
+RARITY_DISCOUNT = 0.4  # a term that hardly recurs can only keep texts apart, so it counts for less
 
 
 @dataclass(frozen=True)
@@ -19,21 +19,21 @@ class Terms:
 
     tokens: Tokens
     column: Ints
-    columns: int
+    keys: Ints  # the hash of each column's term, in order
 
     @classmethod
     def of(cls, tokens: Tokens, field: str, apart: Flags) -> "Terms":
         """Texts that are `apart` get columns of their own, so they never cluster with the others."""
         keys = tokens.all[field] ^ apart[tokens.text] * np.uint32(0x9E3779B9)
         distinct, column = np.unique(keys, return_inverse=True)
-        return cls(tokens, column.astype(np.int32), len(distinct))
+        return cls(tokens, column.astype(np.int32), distinct)
 
     def matrix(self, weights: Floats | Flags) -> sparse.csr_array:
         """Texts x terms, given a weight from 0 to 1 for each token."""
         chosen = np.flatnonzero(weights)
         starts = np.concatenate([[0], np.bincount(self.tokens.text[chosen], minlength=self.tokens.texts).cumsum()])
         entries = weights[chosen].astype(np.float32), self.column[chosen], starts.astype(np.int32)
-        matrix = sparse.csr_array(entries, (self.tokens.texts, self.columns))
+        matrix = sparse.csr_array(entries, (self.tokens.texts, len(self.keys)))
         matrix.sum_duplicates()
         np.minimum(matrix.data, 1, out=matrix.data)
         return matrix
@@ -43,7 +43,7 @@ class Terms:
 
     def tfidf(self, apart: Flags) -> sparse.csr_array:
         matrix = self.matrix(np.where(self.tokens.are(Kind.TAG), TAG_WEIGHT, 1))
-        frequency = np.bincount(matrix.indices, minlength=self.columns)[matrix.indices]
+        frequency = np.bincount(matrix.indices, minlength=len(self.keys))[matrix.indices]
         texts = np.repeat(np.where(apart, apart.sum(), (~apart).sum()), np.diff(matrix.indptr))
         matrix.data *= (np.log((1 + texts) / (1 + frequency)) + 1) * (1 - RARITY_DISCOUNT / frequency)
         return unit(matrix)
@@ -72,3 +72,9 @@ def means(matrix: sparse.csr_array, group: Ints, weights: Floats, faint: float =
 def dots(left: sparse.csr_array, right: sparse.csr_array) -> Floats:
     """The dot product of each row with its opposite number."""
     return np.asarray((left * right) @ np.ones(left.shape[1], np.float32))
+
+
+def indicator(column: Ints, columns: int) -> sparse.csr_array:
+    """A row for each column number, with a one there. The row for -1 is empty."""
+    starts = np.append(0, np.cumsum(column >= 0))
+    return sparse.csr_array((np.ones(starts[-1], np.float32), column[column >= 0], starts), (len(column), columns))

@@ -7,17 +7,18 @@ from zlib import crc32
 import numpy as np
 from sqlite_utils import Database
 
-from bot.arrays import Rows
+from bot.arrays import Rows, pair
 from bot.digest.wording import is_official, is_own_item
 from bot.settings import Settings, Similarity
-from bot.text.reading import READING, read
+from bot.text.reading import READING, account_key, read
 from bot.text.words import Kind
 from store import posts as stored
-from store.posts import BATCH, Post
+from store.posts import BATCH, END_OF_TIME, Post
 
 MIN_POSTS = 500  # the window stretches back until it has this many
-ALL_TIME = -(1 << 62)
+ALL_TIME = -END_OF_TIME
 NEW_ACCOUNT_S = 30 * 86400
+_LINK_NOISE = re.compile(r"^\w+://(?:www\.|m\.)?|[?&](?:utm_|fbclid|ref|cmp|ncid|smid).*|/?#.*|/$")
 
 # The keys are hashes, which differ between runs: they may be tested for equality and nothing else.
 _FACTS = [
@@ -34,6 +35,7 @@ _FACTS = [
     ("repost", "?"),
     ("reply", "?"),
     ("chat", "?"),  # a reply to somebody else, as against the next post of a thread
+    ("addressed", "?"),  # opens with somebody's name
     ("official", "?"),
     ("newsroom", "?"),
     ("new_account", "?"),
@@ -51,22 +53,21 @@ class Window:
         self._columns = [np.zeros(0, POST), np.zeros(0, object), np.zeros(0, object)]
         self._excluded, self._places = _any_of(settings.exclude), _any_of(settings.places)
 
-    def slide(
-        self, db: Database, end: int, span: int | None, told: Collection[int], own: Collection[str]
-    ) -> tuple[Rows, Rows, Rows]:
-        """The `span` seconds before `end`, or all time, in order: each POST, its tokens and its source id.
+    def slide(self, db: Database, end: int, pinned: Collection[int], own: Collection[str]) -> tuple[Rows, Rows, Rows]:
+        """The posts before `end`, in order: each POST, its tokens and its source id.
 
-        The `told` posts stay whatever their age, so that they can be corrected and are not told again.
+        The `pinned` posts stay whatever their age, so that what was told or judged outlives the window.
         `own` are the ids of the posts that we published.
         """
-        if span:
-            self.start = min(end - span, stored.nth_latest_time(db, self.event, MIN_POSTS, end, live=self.live))
+        if not self.settings.once:
+            self.start = min(
+                end - self.settings.window, stored.nth_latest_time(db, self.event, MIN_POSTS, end, live=self.live)
+            )
         recent = np.fromstring(stored.seqs_between(db, self.event, self.start, end, live=self.live), int, sep=",")
-        wanted = np.concatenate([recent, np.setdiff1d(np.fromiter(told, int), recent)])
+        wanted = np.concatenate([recent, np.setdiff1d(np.fromiter(pinned, int), recent)])
         held = self._columns[0]["seq"]
         kept, new = np.flatnonzero(np.isin(held, wanted)), wanted[~np.isin(wanted, held)].tolist()
-        parts = [[column.take(kept) for column in self._columns]]
-        parts += [self._read(db, new[i : i + BATCH], own) for i in range(0, len(new), BATCH)]
+        parts = [column.take(kept) for column in self._columns], self._read(db, new, own)
         self._columns = [np.concatenate(column) for column in zip(*parts, strict=True)]
 
         rows = self._columns[0]
@@ -75,20 +76,25 @@ class Window:
         return posts, tokens, source_ids
 
     def _read(self, db: Database, seqs: list[int], own: Collection[str]) -> list[Rows]:
-        posts = stored.get(db, seqs)
-        words = [post.words for post in posts]
+        rows, source_ids, text = np.zeros(len(seqs), POST), np.zeros(len(seqs), object), np.zeros(len(seqs), int)
         texts: dict[str, int] = {}
-        text = np.array([texts.setdefault(said, len(texts)) for said in words])
-        readings, tokens = read(list(texts), self.settings.mood)
-        compared = Kind.WORD if self.settings.similarity == Similarity.jaccard else Kind.CONTENT
-        packed = tokens.pack(tokens.are(compared))
+        for batch in _batches(len(seqs)):
+            posts = stored.get(db, seqs[batch])
+            words = [post.words for post in posts]
+            facts = [self._facts(*each, own) for each in zip(seqs[batch], posts, words, strict=True)]
+            rows[[name for name, _ in _FACTS]][batch] = np.array(facts, _FACTS)
+            source_ids[batch] = [post.source_id for post in posts]
+            text[batch] = [texts.setdefault(said, len(texts)) for said in words]
 
-        rows = np.zeros(len(posts), POST)
-        facts = [self._facts(*each, own) for each in zip(seqs, posts, words, strict=True)]
-        rows[[name for name, _ in _FACTS]] = np.array(facts, _FACTS)
-        rows[list(READING.names or ())] = readings[text]
-        rows["text_key"] = np.array(list(map(hash, packed)))[text]
-        return [rows, np.array(packed, object)[text], np.array([post.source_id for post in posts], object)]
+        distinct, readings, packed = list(texts), np.zeros(len(texts), READING), []
+        compared = Kind.WORD if self.settings.similarity == Similarity.jaccard else Kind.CONTENT
+        for batch in _batches(len(texts)):
+            readings[batch], tokens = read(distinct[batch], self.settings.mood)
+            packed += tokens.pack(tokens.are(compared))
+        rows[list(READING.names or ())] = readings.take(text)
+        keys = np.fromiter(map(hash, packed), int)
+        rows["text_key"] = pair(pair(keys, readings["subject"]), readings["place"])[text]
+        return [rows, np.array(packed, object)[text], source_ids]
 
     def _facts(self, seq: int, post: Post, words: str, own: Collection[str]) -> tuple[int, ...]:
         settings, written_at = self.settings, post.written_at
@@ -109,17 +115,22 @@ class Window:
             hash(post.original_id or post.id),
             hash(answers) if answers else 0,
             hash(post.source_id),
-            hash(writer),
-            hash(post.link) if post.link else 0,
+            account_key(writer),
+            hash(_LINK_NOISE.sub("", post.link)) if post.link else 0,
             admitted,
             post.original_source is not None,
             post.reply_to is not None and not official,
             post.reply_to is not None and not official and words.startswith("@"),
+            words.startswith("@"),
             official,
             post.newsroom,
             post.joined is not None and written_at - post.joined < NEW_ACCOUNT_S and not official,
             official or not self._places or bool(self._places.search(words)),
         )
+
+
+def _batches(count: int) -> list[slice]:
+    return [slice(start, start + BATCH) for start in range(0, count, BATCH)]
 
 
 def _any_of(phrases: Sequence[str]) -> re.Pattern[str] | None:

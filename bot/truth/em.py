@@ -100,6 +100,7 @@ def msem(reports: Reports) -> Estimate:
         neutral=expit(-mood.log_odds),
         sensitivity=_class_0_given_report(mood.parameters),
         objective=mood.objective,
+        steps=len(mood.objective) + truth.steps,
         converged=mood.converged and truth.converged,
     )
 
@@ -116,6 +117,7 @@ def regular_em(reports: Reports) -> Estimate:
         sensitivity=_class_0_given_report(m_step(reports.moody, 1 - neutral, kinds=1)),
         reliability=_class_0_given_report(truth.parameters),
         objective=truth.objective,
+        steps=len(truth.objective),
         converged=truth.converged,
     )
 

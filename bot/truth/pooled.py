@@ -5,12 +5,13 @@ say how it writes given that it wrote, and start from the crowd's, as if it had 
 docs/scores.md gives the model in full.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from bot.arrays import Floats, logistic
+from bot.arrays import Floats, logistic, total
 from bot.truth.reports import Estimate
 
 CROWD = 10
@@ -23,6 +24,8 @@ MOODY_SHARE = 0.55
 PRIOR = -0.6  # log-odds of a claim that nobody has witnessed
 SUPPORT = 0.7  # for each e-fold rise in witnesses, who are never wholly independent
 
+Steps = Iterator[tuple[Floats, Floats]]  # after each EM step, the claims' log-odds and the sources' scores
+
 
 @dataclass(frozen=True)
 class Testimony:
@@ -34,52 +37,63 @@ class Testimony:
 
 
 def pooled(testimony: Testimony) -> Estimate:
-    moody, sensitivity, mood_settled = _mood(testimony.moody)
-    log_odds, reliability, truth_settled = _credibility(testimony.witnessed, testimony.other_evidence)
-    settled = mood_settled and truth_settled
-    return Estimate(1 - moody, logistic(log_odds), log_odds, sensitivity, reliability, converged=settled)
+    moody, sensitivity, mood_steps = _settle(_mood(testimony.moody))
+    log_odds, reliability, truth_steps = _settle(_credibility(testimony.witnessed, testimony.other_evidence))
+    steps, converged = mood_steps + truth_steps, max(mood_steps, truth_steps) < MAX_STEPS
+    return Estimate(logistic(-moody), logistic(log_odds), log_odds, sensitivity, reliability, (), steps, converged)
 
 
-def _mood(reports: csr_array) -> tuple[Floats, Floats, bool]:
-    """Each claim's chance of being moody, and each source's mood sensitivity.
+def _settle(steps: Steps) -> tuple[Floats, Floats, int]:
+    """The step at which no claim's chance moves any more, and its number."""
+    (log_odds, rates), taken = next(steps), 1
+    while taken < MAX_STEPS:
+        previous, (log_odds, rates), taken = log_odds, next(steps), taken + 1
+        if np.abs(logistic(log_odds) - logistic(previous)).max(initial=0) < TOLERANCE:
+            break
+    return log_odds, rates, taken
+
+
+def _mood(reports: csr_array) -> Steps:
+    """Each claim's log-odds of being moody, and each source's mood sensitivity.
 
     As in MS-EM, a source writes a moody claim in a moody way at the rate a, and a neutral one at the rate c.
     """
     (sources, claims), cells = reports.shape, reports.tocoo()
     source, claim, moody = cells.row, cells.col, cells.data
-    a, c = np.full(sources, INDICATOR_ACCURACY), np.full(sources, 1 - INDICATOR_ACCURACY)
-    belief, settled = np.zeros(claims), False
-    for _ in range(MAX_STEPS):
-        if_moody, if_neutral = moody * a[source], moody * c[source]
-        as_moody, as_neutral = (if_moody + (1 - moody) * (1 - a[source]), if_neutral + (1 - moody) * (1 - c[source]))
-        log_odds = np.log(MOODY_SHARE / (1 - MOODY_SHARE)) + np.bincount(claim, np.log(as_moody / as_neutral), claims)
-        previous, belief = belief, logistic(log_odds)
-        if settled := bool(np.abs(belief - previous).max(initial=0) < TOLERANCE):
-            break
-        rates = []
-        for weight, written_moody, anchor in (
-            (belief[claim], if_moody / as_moody, INDICATOR_ACCURACY),
-            (1 - belief[claim], if_neutral / as_neutral, 1 - INDICATOR_ACCURACY),
-        ):
-            hits, tries = (np.bincount(source, weight * written_moody, sources), np.bincount(source, weight, sources))
-            crowd = (hits.sum() + anchor * INDICATOR_REPORTS) / (tries.sum() + INDICATOR_REPORTS)
-            rates.append((hits + CROWD * crowd) / (tries + CROWD))
-        a, c = rates
-    return belief, a * MOODY_SHARE / (a * MOODY_SHARE + c * (1 - MOODY_SHARE)), settled
+
+    def likelihood(rate: Floats) -> tuple[Floats, Floats]:
+        """Of each report, and the chance that it was written in a moody way."""
+        if_moody = moody * rate[source]
+        either = if_moody + (1 - moody) * (1 - rate[source])
+        return either, if_moody / either
+
+    def pooled_rate(weight: Floats, written_moody: Floats, anchor: float) -> Floats:
+        hits, tries = total(source, weight * written_moody, sources), total(source, weight, sources)
+        return _shrink(hits, tries, (hits.sum() + anchor * INDICATOR_REPORTS) / (tries.sum() + INDICATOR_REPORTS))
+
+    a: Floats = np.full(sources, INDICATOR_ACCURACY)
+    c, h = 1 - a, MOODY_SHARE
+    while True:
+        (if_moody, moody_of_moody), (if_neutral, moody_of_neutral) = likelihood(a), likelihood(c)
+        log_odds = np.log(h / (1 - h)) + total(claim, np.log(if_moody / if_neutral), claims)
+        yield log_odds, a * h / (a * h + c * (1 - h))
+        belief = logistic(log_odds)[claim]
+        a = pooled_rate(belief, moody_of_moody, INDICATOR_ACCURACY)
+        c = pooled_rate(1 - belief, moody_of_neutral, 1 - INDICATOR_ACCURACY)
 
 
-def _credibility(witnessed: csr_array, other_evidence: Floats) -> tuple[Floats, Floats, bool]:
+def _credibility(witnessed: csr_array, other_evidence: Floats) -> Steps:
     """Each claim's log-odds, and each source's reliability: the mean credibility of what it witnessed."""
     tries = witnessed.sum(axis=1)
-    belief: Floats = np.zeros(len(other_evidence))
-    weight, settled = np.ones(len(tries)), False
-    for _ in range(MAX_STEPS):
+    weight: Floats = np.ones(len(tries))
+    while True:
         log_odds = PRIOR + SUPPORT * np.log1p(witnessed.T @ weight) + other_evidence
-        previous, belief = belief, logistic(log_odds)
-        hits = witnessed @ belief
+        hits = witnessed @ logistic(log_odds)
         crowd = (hits.sum() + 0.5) / (tries.sum() + 1)
-        reliability = (hits + CROWD * crowd) / (tries + CROWD)
+        reliability = _shrink(hits, tries, crowd)
+        yield log_odds, reliability
         weight = reliability / crowd
-        if settled := bool(np.abs(belief - previous).max(initial=0) < TOLERANCE):
-            break
-    return log_odds, reliability, settled
+
+
+def _shrink(hits: Floats, tries: Floats, crowd: float) -> Floats:
+    return (hits + CROWD * crowd) / (tries + CROWD)

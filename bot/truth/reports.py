@@ -48,4 +48,5 @@ class Estimate:
     sensitivity: Floats | None = None  # per source: P(claim is moody | source wrote it in a moody way)
     reliability: Floats | None = None  # per source: P(claim is true | source reported it)
     objective: tuple[float, ...] = ()  # log-likelihood after each step
+    steps: int = 0  # of EM, in all
     converged: bool = True

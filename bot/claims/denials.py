@@ -1,0 +1,90 @@
+"""A post that denies a claim shares most of its words, and must never count as support for it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from bot.arrays import Flags, Floats, Ints, number, pair, total
+from bot.claims.cluster import neighbours
+from bot.claims.vectors import Terms, dots, indicator, means, unit
+from bot.text.words import Kind
+
+CENTRAL = 0.35  # the share of a claim's texts that must use a word for it to be part of what the claim says
+COVERED = 0.6  # the share of a denied statement, by weight, that the claim must make
+ABOUT_THE_SAME, NEARLY_THE_SAME = 0.2, 0.4  # cosines of a denial with the claim
+
+
+@dataclass(frozen=True)
+class Stances:
+    """Texts x terms: the words that each text asserts, negates, and has in the statement that it contradicts."""
+
+    asserted: sparse.csr_array
+    negated: sparse.csr_array
+    contradicted: sparse.csr_array
+    denies: Flags
+
+    @classmethod
+    def of(cls, terms: Terms) -> "Stances":
+        are = terms.tokens.are
+        kinds = ~are(Kind.NEGATED | Kind.DENIED), are(Kind.NEGATED), are(Kind.CONTRADICTED)
+        asserted, negated, contradicted = map(terms.matrix, kinds)
+        return cls(asserted, negated, contradicted, terms.tokens.has(Kind.DENIED))
+
+    def take(self, texts: Ints) -> "Stances":
+        return Stances(self.asserted[texts], self.negated[texts], self.contradicted[texts], self.denies[texts])
+
+
+def separate(cluster: Ints, stances: Stances) -> Ints:
+    """Each text's cluster, cut in two where some texts deny or negate what others assert."""
+    texts, everyone = np.flatnonzero(np.diff(stances.negated.indptr)), np.ones(len(cluster))
+    # A word's share counts both sides, or one stray "survivors" would hide in a claim of "no survivors".
+    central = means(stances.asserted + stances.negated, cluster, everyone, faint=CENTRAL)
+    disputed = central * means(stances.asserted, cluster, everyone, faint=0)
+    opposed = stances.denies.copy()
+    opposed[texts] |= dots(stances.negated[texts], disputed[cluster[texts]]) > 0
+    return number(pair(cluster, opposed))[0]
+
+
+class Denials(NamedTuple):
+    """Pairs of a claim that denies and a claim that it denies, and the weight of the texts that do it."""
+
+    denier: Ints
+    denied: Ints
+    weight: Floats
+
+
+def find(
+    claim: Ints, stances: Stances, vectors: sparse.csr_array, centres: sparse.csr_array, weight: Floats, place: Ints
+) -> Denials:
+    """A text with no weight cannot deny. `place` is the column of each text's place, or -1."""
+    # "No detour." at the end of a notice is an aside, and too little to say what it is about.
+    length = np.diff(stances.contradicted.indptr)
+    substantial = (length >= 3) | (length >= np.diff(vectors.indptr) * 0.4) | stances.denies
+    texts = np.flatnonzero(weight * length * substantial)
+    statements = unit(vectors[texts] * stances.contradicted[texts])
+    size = np.bincount(claim)
+    query, target = neighbours(statements, centres, size, ABOUT_THE_SAME)
+    text, statement, centre = texts[query], statements[query], unit(centres[target])
+    said = means(stances.asserted - stances.negated, claim, np.ones(len(claim)), faint=CENTRAL)[target]
+    # In a small claim, two texts' words must not add up to a statement that neither makes.
+    said.data = (said.data >= np.repeat(CENTRAL + 0.6 / size[target], np.diff(said.indptr))).astype(np.float32)
+    negated = stances.negated[text] * stances.contradicted[text]
+    shared, shared_negated = dots(statement.sign(), said), dots(negated, said)
+
+    contradicts = (claim[text] != target) & (dots(statement * statement, said) >= COVERED)
+    # "No fire damage" does not deny a fire: the claim must assert most of the negated words.
+    contradicts &= stances.denies[text] | (shared_negated > np.diff(negated.indptr) / 2)
+    # "Not at the mall" does not say what is not there, so the rest of its text must.
+    has_subject = (shared >= 2) & (shared > shared_negated)
+    contradicts &= dots(vectors[text], centre) >= np.where(has_subject, ABOUT_THE_SAME, NEARLY_THE_SAME)
+    # "No flooding in Oakdale" says nothing of Millbrook.
+    contradicts &= (place[text] < 0) | (dots(indicator(place[text], centre.shape[1]), centre) > 0)
+    text, denied = text[contradicts], target[contradicts]
+
+    link, first = number(pair(claim[text], denied))
+    behind = total(link, weight[text], len(first))
+    # One text's aside is not its claim's view.
+    held = behind >= total(claim, weight)[claim[text[first]]] / 3
+    return Denials(claim[text[first]][held], denied[first][held], behind[held])

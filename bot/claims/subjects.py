@@ -1,0 +1,77 @@
+"""Regroups clusters by what they are about: apart by place, and together by the detail that they report."""
+
+import numpy as np
+from scipy import sparse
+
+from bot.arrays import Flags, Ints, Rows, best, find, number, pair
+from bot.claims.vectors import Terms, means, unit
+from bot.text.details import Changes
+from bot.text.words import Kind
+
+SAME_COUNT = 0.35  # the cosine, without the numbers, from which two counts are of the same thing
+LEADERS = 60  # the biggest groups with one subject, which the others may join
+
+
+def by_place(cluster: Ints, texts: Rows, terms: Terms, vectors: sparse.csr_array) -> Ints:
+    """Two towns' notices from one template are two claims.
+
+    A text leaves if it is about another place than its cluster's main one, and no text there names both.
+    """
+    place = find(texts["place"], terms.keys)
+    placed = np.flatnonzero(place >= 0)
+    if not len(placed):
+        return cluster
+    site, first = number(pair(cluster[placed], place[placed]))
+    first = placed[first]
+    main_site = best(cluster[first], np.bincount(site), cluster.max() + 1)
+    main = np.append(place[first], 0)[main_site][cluster]
+    names_main = vectors[np.arange(len(cluster)), main] > 0
+    beside_main = means(vectors, cluster, names_main + 1e-9, faint=1e-6)
+    leaves = np.zeros(len(cluster), bool)
+    leaves[placed] = beside_main[cluster[placed], place[placed]] == 0
+    return number(pair(cluster, np.where(leaves, place, -1)))[0]
+
+
+def by_notice(cluster: Ints, official: Flags) -> Ints:
+    """Each of an official's notices is a claim of its own: in a template, one word may be another town."""
+    texts = np.flatnonzero(official)
+    later = np.delete(texts, number(cluster[texts])[1])
+    cluster = cluster.copy()
+    cluster[later] = -1 - later
+    return number(cluster)[0]
+
+
+def by_detail(cluster: Ints, texts: Rows, terms: Terms, detailed: Flags) -> Ints:
+    """Texts that give values for the same thing form one group, whatever the values."""
+    is_state = detailed & (texts["changes"] == Changes.FREELY)  # its subject names its place
+    group, first = number(pair(np.where(is_state, -1, cluster), np.where(detailed, texts["subject"], 0)))
+    counts = np.flatnonzero(detailed & ~is_state)
+    part, first = number(group[counts])
+    # The words that are commonest in the event are what says which incident a count is of, so none is played down.
+    words = unit(terms.matrix(~terms.tokens.are(Kind.NUMBER))[counts])
+    centres, size = unit(means(words, part, np.ones(len(part)))), np.bincount(part)
+    place = find(texts["place"][counts], terms.keys)
+    place = place[best(part, place >= 0, len(first))]
+
+    subject, leader = texts["subject"][counts[first]], np.arange(len(first))
+    order = np.lexsort((-size, subject))
+    for parts in np.split(order, np.flatnonzero(np.diff(subject[order])) + 1):
+        if len(parts) > 1:
+            leader[parts] = parts[_leaders(centres[parts], place[parts])]
+    group[counts] = group[counts[first]][leader][part]
+    return number(group)[0]
+
+
+def _leaders(centres: sparse.csr_array, place: Ints) -> Ints:
+    """The group that each one joins. They come biggest first."""
+    top, top_place = centres[:LEADERS], place[:LEADERS]
+    likeness = (centres @ top.T).toarray()
+    related = (top[:, place.clip(0)].toarray().T > 0) | (centres[:, top_place.clip(0)].toarray() > 0)
+    likeness[~related & (place >= 0)[:, None] & (top_place >= 0)] = 0
+    leads = np.zeros(len(top_place), bool)
+    for n in range(len(leads)):
+        leads[n] = not (likeness[n, leads] >= SAME_COUNT).any()
+    likeness *= leads
+    joins = likeness.max(axis=1) >= SAME_COUNT
+    joins[: len(leads)] &= ~leads
+    return np.where(joins, likeness.argmax(axis=1), np.arange(len(place)))
