@@ -46,7 +46,8 @@ class Watch:
             publisher = XPublisher(settings, api)
             publisher.check_keys(db)
             self._outbox = Outbox(event.id, publisher, stopping)
-        self._engine = Engine(db, event, settings, live=True)
+        events.start_analysis(db, event, settings.as_json(), live=True)
+        self._engine = Engine(event.id, settings, live=True)
         self._stopping = stopping
         self._troubles: dict[str, str] = {}
 

@@ -1,47 +1,59 @@
 """The tick. The daemon and replay drive the same one, each from its own clock."""
 
-import json
-from dataclasses import asdict
-
 from sqlite_utils import Database
 
-from bot.claims.analysis import analyse
+from bot.claims.analysis import Analysis, analyse
 from bot.claims.ledger import Ledger
+from bot.claims.timeline import Told
 from bot.claims.window import ALL_TIME, Window
-from bot.digest.choose import Editor
+from bot.digest import follow_ups, news, officials
+from bot.digest.desk import Desk
 from bot.settings import Settings
-from store import events, items
+from store import events, items, verdicts
+from store.claims import Status
 from store.database import writing
-from store.events import Event
 from store.items import Item
-
-DIGEST_ITEMS = 3
-SUMMARY_ITEMS = 10  # in the one digest of a whole archive
 
 
 class Engine:
-    def __init__(self, db: Database, event: Event, settings: Settings, *, live: bool = False) -> None:
-        events.start_analysis(db, event, json.dumps(asdict(settings)), live=live)
-        self._event, self._settings = event.id, settings
-        self._window = Window(event.id, settings, live=live)
+    """Carries on an event's analysis from whatever the store holds."""
+
+    def __init__(self, event: int, settings: Settings, *, live: bool = False) -> None:
+        self._event, self._settings = event, settings
+        self._window = Window(event, settings, live=live)
         self._ledger: Ledger | None = None
 
-    def tick(self, db: Database, now: int, *, digest: bool = True, all_time: bool = False) -> list[Item]:
-        """Analyse the posts from before `now`, store the claims, and return the new items."""
-        settings, told = self._settings, items.every(db, self._event)
-        span = None if all_time else settings.window
-        window = self._window.slide(db, now, span, {item.post for item in told}, items.published_ids(db))
-        analysis = analyse(*window, settings)
+    def tick(self, db: Database, now: int, *, digest: bool = True, quiet: bool = False) -> list[Item]:
+        """Analyse the posts from before `now`, store the claims, and return the new items.
+
+        Between digests only corrections and officials' warnings are told, and in a `quiet` tick nothing is.
+        """
+        told, judged = items.every(db, self._event), verdicts.every(db, self._event)
+        pinned = {item.post for item in told}.union(*(verdict.posts for verdict in judged))
+        window = self._window.slide(db, now, pinned, items.published_ids(db))
+        latest_words = {
+            item.post: Told.AS_A_CHANGE if item.outcome == Status.SUPERSEDED else Told.AS_NEWS
+            for item in told
+            if item.seen and item.outcome != Status.DISPUTED
+        }
+        analysis = analyse(*window, self._settings, latest_words, judged)
         # The ledger mirrors the store, so it is dropped if the transaction fails.
         ledger, self._ledger = self._ledger or Ledger(db, self._event), None
         with writing(db):
             anchors = {item.claim: item.post for item in told if item.kind == "claim"}
             analysis = ledger.record(db, analysis, self._window.start, anchors)
-            editor = Editor(db, self._event, settings, analysis, now)
-            editor.recheck()
-            new = list(editor.corrections())
-            if digest:
-                new += editor.news(DIGEST_ITEMS, now - span) if span else editor.news(SUMMARY_ITEMS, ALL_TIME)
-            events.mark_tick(db, self._event, now, digest=digest)
+            new = [] if quiet else self._choose(db, analysis, now, digest)
         self._ledger = ledger
+        return new
+
+    def _choose(self, db: Database, analysis: Analysis, now: int, digest: bool) -> list[Item]:
+        events.mark_tick(db, self._event, now, digest=digest)
+        desk = Desk(db, self._event, self._settings, analysis, now)
+        since = ALL_TIME if self._settings.once else now - self._settings.window
+        follow_ups.recheck(desk)
+        new = sorted(follow_ups.corrections(desk, digest=digest), key=lambda item: item.kind != "correction")
+        new += officials.tell(desk, since, digest=digest)
+        if digest:
+            desk.record_ranking()
+            new += news.tell(desk, since)
         return new

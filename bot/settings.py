@@ -4,7 +4,7 @@ import json
 import os
 import re
 import tomllib
-from dataclasses import dataclass, fields, replace
+from dataclasses import asdict, dataclass, fields, replace
 from datetime import UTC, date, datetime, tzinfo
 from difflib import get_close_matches
 from enum import StrEnum
@@ -47,11 +47,16 @@ class Settings:
     x_read_usd: float = 0.005
     x_user_usd: float = 0.01
     x_post_usd: float = 0.015
-    paper: bool = False  # from the command line only
+    # From the command line only
+    paper: bool = False
+    once: bool = False
 
     @property
     def zone(self) -> tzinfo:
         return ZoneInfo(self.timezone)
+
+    def as_json(self) -> str:
+        return json.dumps(asdict(self))
 
     def override(self, method: str | None, mood: str | None, similarity: str | None, paper: bool) -> "Settings":
         if paper and (method or mood or similarity):
@@ -103,7 +108,7 @@ def parse(text: str) -> dict[str, Settings]:
 
 
 def _event(table: dict[str, Any], where: str) -> Settings:
-    known = [field.name for field in fields(Settings) if field.name != "paper"]
+    known = [field.name for field in fields(Settings) if field.name not in ("paper", "once")]
     values: dict[str, Any] = {}
     for key in sorted(table, key=lambda key: key != "timezone"):  # `since` is read in that zone
         if key not in known:

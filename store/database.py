@@ -33,6 +33,11 @@ def connect(path: Path, *, create: bool = False) -> Database:
     return db
 
 
+def trade_durability_for_speed(db: Database) -> None:
+    """A power cut may then lose the last commits, but damages nothing. For work that can simply be run again."""
+    db.execute("pragma synchronous = normal")
+
+
 def _migrate(db: Database, path: Path) -> None:
     applied = migrations.applied(db)
     if not applied and db.table_names():

@@ -28,10 +28,20 @@ class Item(NamedTuple):
     post: int
     text: str
     follows: int | None  # the item that it updates or corrects
+    outcome: str | None  # the status that that item's claim has come to
     hold: str | None  # why it needs a person whatever the settings
     state: str
     post_id: str = ""
     begun: bool = False  # some of it has reached a destination, or may have
+
+    @property
+    def seen(self) -> bool:
+        """Whether readers have had it."""
+        return self.begun or self.state == State.PRINTED
+
+    @property
+    def unsent(self) -> bool:
+        return self.state in (State.WAITING, State.APPROVED) and not self.begun
 
 
 class Part(NamedTuple):

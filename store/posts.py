@@ -47,6 +47,7 @@ class Post(NamedTuple):
 
 
 COLUMNS = ", ".join(f"posts.{field}" for field in Post._fields)
+END_OF_TIME = 1 << 62
 BATCH = 20_000  # posts handled at once, which bounds memory
 
 
@@ -108,8 +109,7 @@ def seqs_between(db: Database, event: int, start: int, end: int, *, live: bool) 
 
 def latest(db: Database, event: int, limit: int | None, search: str = "") -> Iterator[Post]:
     """The newest posts, oldest first, that have every word of `search`."""
-    # Quoted, each word is text to FTS5 and never its query syntax.
-    words = " ".join('"{}"'.format(word.replace('"', '""')) for word in search.split())
+    words = _phrases(search)
     matching = "and seq in (select rowid from posts_fts where posts_fts match :words)" if words else ""
     rows = db.execute(
         f"select * from (select {COLUMNS} from posts where event = :event {matching}"
@@ -117,3 +117,23 @@ def latest(db: Database, event: int, limit: int | None, search: str = "") -> Ite
         {"event": event, "words": words, "limit": limit or -1},
     )
     return map(Post._make, rows)
+
+
+def said_before(db: Database, event: int, words: str, before: int) -> bool:
+    """Whether some post from before that time has all the words."""
+    sql = "select 1 from posts_fts(?) cross join posts on seq = posts_fts.rowid where event = ? and at < ?"
+    return bool(words and db.execute(sql, [_phrases(words), event, before]).fetchone())
+
+
+def times_of(db: Database, event: int, accounts: Sequence[str]) -> list[int]:
+    """When these accounts, named in lower case, posted or were first reposted."""
+    sql = (
+        "select min(at) from posts where event = ? and lower(coalesce(original_source, source)) in"
+        " (select value from json_each(?)) group by coalesce(original_id, id)"
+    )
+    return [row[0] for row in db.execute(sql, [event, json.dumps(accounts)])] if accounts else []
+
+
+def _phrases(words: str) -> str:
+    """Quoted, each word is text to FTS5 and never its query syntax."""
+    return " ".join('"{}"'.format(word.replace('"', '""')) for word in words.split())

@@ -5,6 +5,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -37,8 +38,13 @@ def db(monkeypatch):
 def flood(db):
     demo.store(db, "flood")
     event = events.get(db, "flood")
-    Engine(db, event, demo.SETTINGS).tick(db, posts.span(db, event.id)[1] + 1, all_time=True)
+    start(db, event, replace(demo.SETTINGS, once=True)).tick(db, posts.span(db, event.id)[1] + 1)
     return event
+
+
+def start(db, event, settings, live=False):
+    events.start_analysis(db, event, settings.as_json(), live=live)
+    return Engine(event.id, settings, live=live)
 
 
 def add(db, event, words, minute=0, sources=1, handle="user"):
@@ -110,7 +116,7 @@ def test_evidence_scrolls_by_keyboard_and_starts_at_the_top_for_another_claim(fl
 def test_a_refresh_keeps_the_cursor_and_the_scroll_even_if_the_claim_leaves_the_top(db, monkeypatch, top):
     monkeypatch.setattr(snapshot, "TOP", top)
     event = events.use(db, "flood")
-    engine = Engine(db, event, Settings(window=600, official=("county",)), live=True)
+    engine = start(db, event, Settings(window=600, official=("county",)), live=True)
     add(db, event, BRIDGE)
     engine.tick(db, START + 60)
 
@@ -150,9 +156,9 @@ def test_the_cursor_follows_a_merge_and_outlives_a_new_replay(db, flood):
             claims.merge(db, flood.id, [(heir, gone)])
         await press("r")
         assert app.chosen == heir
-        engine = Engine(db, flood, demo.SETTINGS)
+        engine = start(db, flood, demo.SETTINGS)
         assert "not analysed yet" in await press()
-        engine.tick(db, posts.span(db, flood.id)[1] + 1, all_time=True)
+        engine.tick(db, posts.span(db, flood.id)[1] + 1)
         assert f"Claim {ranked(db, flood)[0]}:" in await press()
 
     watch(scenario)
@@ -169,7 +175,7 @@ def test_an_unchanged_event_is_not_read_again(db, flood):
 def test_a_live_event_shows_what_needs_a_person(db):
     event, now = events.use(db, "a-flood-with-a-name-too-long-for-the-header"), START + 60
     add(db, event, BRIDGE)
-    Engine(db, event, Settings(publish=("x",), official=("user0",)), live=True).tick(db, now)
+    start(db, event, Settings(publish=("x",), official=("user0",)), live=True).tick(db, now)
     events.beat(db, event.id, now)
     collection.save_cursor(db, event.id, "x", collection.Cursor(None, START, now, "X said [/b] no"))
 
@@ -196,7 +202,7 @@ def test_outside_text_stays_text(db):
     async def scenario(app, press):
         assert f"--event 'flood {shown}'" in await press()
         add(db, event, f"{hostile} {BRIDGE}", handle=hostile)
-        Engine(db, event, Settings()).tick(db, START + 60)
+        start(db, event, Settings()).tick(db, START + 60)
         screen = await press()
         assert f"flood {shown}" in screen.splitlines()[0]
         assert f"@{shown}0 {shown}" in screen
@@ -213,7 +219,7 @@ def test_an_empty_event_says_what_to_do_and_fills_in(db):
         assert "No posts yet. Run `calmwire replay FILE --event flood`" in await press("down", "tab", "enter")
         add(db, event, BRIDGE)
         assert "not analysed yet. Run `calmwire replay --once" in await press()
-        Engine(db, event, Settings()).tick(db, START + 60)
+        start(db, event, Settings()).tick(db, START + 60)
         assert f"Claim {ranked(db, event)[0]}:" in await press()
         assert app.focused is app.query_one(OptionList)
 
@@ -256,7 +262,7 @@ def test_volume_has_bounded_bins_and_zeros(db, minutes):
 def test_a_quiet_live_feed_ends_in_zeros(db):
     event = events.use(db, "flood")
     add(db, event, BRIDGE)
-    Engine(db, event, Settings(), live=True).tick(db, START + 180)
+    start(db, event, Settings(), live=True).tick(db, START + 180)
     assert snapshot.read(PATH, "flood", None, 78, None).volume.counts == [1, 0, 0, 0]
 
 

@@ -5,10 +5,17 @@ The rules are English word patterns. They lean toward holding, since a hold cost
 
 import re
 
-_RESPONDER = r"police|officers?|cops?|swat|snipers?|troops|soldiers|deputies|agents|tactical|special forces"
+_RESPONDER = (
+    r"\w*police|\w*(?-i:PD)|officers?|cops?|swat|snipers?|troops|soldiers|deputies|agents|tactical|special forces"
+)
 _MOVEMENT = (
     r"position\w*|surround\w*|mov(?:e|ed|es|ing) (?:in|into|to|towards?)|entering|staging|heading|roof\w*"
     r"|closing in|about to|preparing to|tak(?:e|ing) cover|pinned|converg\w+|approaching|cornered"
+)
+_VIOLENCE = r"suspects?|gunm[ae]n|\w*shoot\w*|shots?|snipers?|hostages?|rifles?|guns?|armed|standoff|manhunt"
+_WHEREABOUTS = (
+    r"floors?|garages?|buildings?|corner|streets?|st|blocks?|inside|outside|behind|perimeter|location|area of"
+    r"|checking|searching|sweeping|clearing|drawn|taking fire|running|chasing|stationed|deployed|lined up|storm\w*"
 )
 _SUSPECT = r"suspects?|gunm[ae]n|shooters?|snipers?|attackers?|killers?|bombers?|arsonists?|perpetrators?"
 _LOOKS = (
@@ -33,6 +40,8 @@ _RULES = {
     "responders' positions or scanner traffic": [
         r"scanners?|police radio|radio traffic",
         _near(_RESPONDER, _MOVEMENT, 40),
+        # Where police are matters to somebody who is shooting, and not to a flood.
+        rf"^(?=.*\b(?:{_VIOLENCE})\b)(?=.*\b(?:{_RESPONDER}|suspects?)\b).*\b(?:{_WHEREABOUTS})",
     ],
     "a suspect's name or description": [
         r"persons? of interest|manhunt for",
@@ -45,6 +54,7 @@ _RULES = {
     ],
     "blame on a person or group": [
         r"blam\w+|at fault|fault of|negligen\w+|accus\w+|responsible for|claim\w* responsibility|deliberately",
+        r"(?:shot|killed|murdered|shooting|killing)\b.{0,40} by (?:\w+ )?(?:police|cops?|officers?)",
         _near(_GROUP, rf"{_SUSPECT}|attack\w*|behind|started|caused|convert|loot\w+|kill\w*"),
     ],
     "an appeal for money": [
@@ -52,7 +62,7 @@ _RULES = {
         r"text \w+ to \d+",
     ],
 }
-_PATTERNS = {reason: re.compile(rf"\b(?:{'|'.join(rules)})\b", re.IGNORECASE) for reason, rules in _RULES.items()}
+_PATTERNS = {reason: re.compile(rf"(?<!\w)(?:{'|'.join(rules)})\b", re.IGNORECASE) for reason, rules in _RULES.items()}
 LONGEST = 1000  # characters: about five posts of a thread
 
 

@@ -7,7 +7,7 @@ from datetime import datetime, tzinfo
 from bot.publish.x_length import BARE_DOMAIN
 from bot.settings import Settings
 from bot.text.plain import one_line
-from store.claims import Claim
+from store.claims import Claim, Status
 from store.posts import Post
 
 _MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
@@ -20,7 +20,9 @@ _NOT_A_PHONE = re.compile(
     r"|[1-9]\d?(?:[ .]\d{3}){2}|\d{1,3}\.\d+(?:[ /–-]+\d{1,3}\.\d+)*"  # millions, decimals
     r"|\d{1,3}00 ?[–-] ?\d{1,3}00|(?:19|20)\d\d ?[/–-] ?(?:19|20)\d\d"  # ranges
 )
-_OWN = re.compile(r"independent sources?\. .{1,80}, \d+ \w{3} \d\d:\d\d|^\(\d+/\d+, continued\)")
+_OWN = re.compile(
+    r"independent sources?\. .{1,80}, \d+ \w{3} \d\d:\d\d|^\(\d+/\d+, continued\)|withdrawn after review\. It"
+)
 
 
 def word(claim: Claim, post: Post, settings: Settings) -> str:
@@ -32,8 +34,11 @@ def word(claim: Claim, post: Post, settings: Settings) -> str:
     return f"{claim.status.capitalize()}, {sources}. {outgoing(who)}, {time}: “{quotation}”"
 
 
-def word_correction(told_at: int, status: str, news: str, zone: tzinfo) -> str:
-    return f"CORRECTION: our item of {when(told_at, zone)} is {status}. {news}"
+def word_follow_up(kind: str, earlier: Post, outcome: str | None, news: str, zone: tzinfo) -> str:
+    report = f"the report of {when(earlier.written_at, zone)}"
+    if outcome == Status.REJECTED:
+        return f"CORRECTION: {report} is withdrawn after review. It read: “{outgoing(earlier.words)}”"
+    return f"CORRECTION: {report} is {outcome}. {news}" if kind == "correction" else f"UPDATE to {report}. {news}"
 
 
 def when(at: int, zone: tzinfo) -> str:
@@ -51,7 +56,8 @@ def outgoing(text: str, *, keep_contacts: bool = False) -> str:
     else:
         text = _EMAIL.sub("[e-mail]", text)
         text = _PHONE.sub(lambda match: match[0] if _NOT_A_PHONE.fullmatch(match[0]) else "[phone]", text)
-    text = re.sub(r"@+(?=\w)|(?<!\w)\$+(?=[A-Za-z])", " ", text)
+    text = re.sub(r"^\.@|(?<![\w@])@+(?=\w)|(?<![\w$])\$+(?=[A-Za-z])", "", text)
+    text = re.sub(r"@(?=\w)", "@ ", text)
     # X makes a link of a bare domain too, and charges for it.
     return one_line(BARE_DOMAIN.sub(lambda match: match[0].replace(".", ". "), text))
 
@@ -62,7 +68,7 @@ def is_official(post: Post, settings: Settings) -> bool:
 
 def is_own_item(text: str) -> bool:
     """Whether the text is an item, or an echo of one. It is then no evidence for what it tells."""
-    return ("independent source" in text or "continued)" in text) and bool(_OWN.search(text))
+    return ("independent source" in text or "continued)" in text or "review. It" in text) and bool(_OWN.search(text))
 
 
 def _run_on(text: str) -> str:

@@ -1,0 +1,10 @@
+"""When a claim is news. They stand apart so that `explain` can cite them without loading the analysis."""
+
+ITEMS, SUMMARY_ITEMS = 4, 10  # in a digest, and in the one digest of a whole archive
+LEADING = 30  # only so many of the window's claims can be news
+FIRM, BEYOND_DOUBT = 0.58, 0.72  # credibility
+DOUBTED = 0.08  # log-odds lost to replies that challenge a claim
+PLAIN = 0.85  # how surely the post must be a report
+NEWSWORTHY, GRAVE = 1.1, 1.55  # its chances of telling of harm and of an emergency, added up
+WAIT_DIGESTS, FRESH_DIGESTS = 2, 5
+OLD_S = 86400  # a story that is older than this and the window is no longer news
