@@ -4,20 +4,27 @@ from dataclasses import dataclass
 
 from sqlite_utils import Database
 
+from bot.digest.thresholds import BEYOND_DOUBT, DOUBTED, FIRM
 from bot.settings import Method, Settings
-from store import claims, items
-from store.claims import Aside, Shown
+from store import claims, history, items, posts
+from store.claims import Aside, Claim, Shown
 from store.errors import CalmwireError
 from store.events import Event
+from store.history import Entry
 from store.items import Item
 from store.posts import Post
 
-LISTED = 10  # witnesses
+LISTED = 10
+NOTICEABLE = 0.05
 _ASIDE = {
     Aside.MOODY: "It reads as feeling or opinion, and not as a report.",
     Aside.CONTESTED: "Another claim contradicts it.",
+    Aside.OUTDATED: "It has been overtaken by a later count or state.",
+    Aside.REJECTED: "A reviewer rejected it.",
+    Aside.OFF_TOPIC: "It reads as an advert, or as about something other than an emergency.",
     Aside.ELSEWHERE: "None of its posts names one of the event's places.",
-    Aside.UNQUOTABLE: "No post in it can be quoted: each is a reply, a question, cut short, or empty without its link.",
+    Aside.CLIPPED: "Its best post is cut short, and the missing words might change its sense.",
+    Aside.UNQUOTABLE: "No post in it can be quoted: each is a reply, a question, or empty without its link.",
     Aside.REPEAT: "A higher claim tells the same story.",
 }
 _NOT_COUNTED = {
@@ -25,6 +32,7 @@ _NOT_COUNTED = {
     "copy": "copies, or links to the same page",
     "again": "further posts by a source already counted",
     "new_account": "posts by further new accounts",
+    "relay": "posts that credit an outlet already counted",
     "reply": "replies",
     "question": "questions",
 }
@@ -38,35 +46,80 @@ class Explanation:
     witnesses: list[Post]  # the first few
     rival: Shown | None
     told: list[Item]
+    moves: list[Entry]  # the digests at which its standing changed
+
+
+def find_claim(db: Database, event: Event, claim_id: int) -> Shown:
+    if shown := claims.get(db, event.id, claim_id):
+        return shown
+    raise CalmwireError(f"The event {event.name!r} has no claim {claim_id}. `calmwire claims` lists the ids.")
+
+
+def as_it_stood(db: Database, event: Event, at: int) -> tuple[int, list[Shown]]:
+    """The time of the last digest up to `at`, and the top of its ranking."""
+    entries = history.ranking_at(db, event.id, at)
+    if not entries:
+        raise CalmwireError("There was no digest by that time. `calmwire status` shows the times that are covered.")
+    ranking = []
+    for entry, post in zip(entries, posts.get(db, [entry.post for entry in entries]), strict=True):
+        then = {field: getattr(entry, field) for field in Entry._fields[3:]}
+        claim = find_claim(db, event, entry.claim).claim._replace(id=entry.claim, rival=0, **then)
+        ranking.append(Shown(claim._replace(last_at=min(claim.last_at, entry.at)), post, True))
+    return entries[0].at, ranking
 
 
 def explain(db: Database, event: Event, settings: Settings, claim_id: int) -> Explanation:
-    shown = claims.get(db, event.id, claim_id)
-    if not shown:
-        raise CalmwireError(f"The event {event.name!r} has no claim {claim_id}. `calmwire claims` lists the ids.")
+    shown = find_claim(db, event, claim_id)
     claim = shown.claim
     reasons = [f"Claim {claim_id} was merged into this one."] if claim.id != claim_id else []
     if shown.current:
         reasons.append(f"It ranks {claims.rank(db, event.id, claim):,} under the method {settings.method}.")
     else:
         reasons.append("Its posts have left the window. This is its last assessment.")
+    told = [item for item in items.every(db, event.id) if item.claim in (claim.id, claim_id)]
     if claim.aside:
-        reasons.append(f"It is no news item. {_ASIDE[Aside(claim.aside)]}")
+        reasons.append(f"It is set aside. {_ASIDE[Aside(claim.aside)]}")
+    elif not told:
+        reasons.append(f"It has not been told. {_why_untold(claim)}")
     roles = claims.roles(db, event.id, claim.id)
     reasons.append(_sources(claim.witnesses, roles))
     if settings.method == Method.pooled:
         reasons.append(
-            f"Its log-odds move by {claim.support:+.1f} for its witnesses, {claim.authority:+.1f} for officials and"
-            f" news sources, {claim.doubt:+.1f} for hedges, questions and denials in replies, and"
-            f" {claim.dispute:+.1f} for rival claims."
+            f"Its log-odds move by {claim.support:+.1f} for its witnesses and how firmly they speak,"
+            f" {claim.authority:+.1f} for officials, news sources and reviewers, {claim.doubt:+.1f} for how replies"
+            f" take it, and {claim.dispute:+.1f} for rival claims."
         )
     [earliest] = claims.members(db, event.id, claim.id, 1)
     witnesses = claims.members(db, event.id, claim.id, LISTED, "witness")
-    told = [item for item in items.every(db, event.id) if item.claim in (claim.id, claim_id)]
-    return Explanation(shown, reasons, earliest, witnesses, claims.get(db, event.id, claim.rival), told)
+    return Explanation(
+        shown,
+        reasons,
+        earliest,
+        witnesses,
+        claims.get(db, event.id, claim.rival),
+        told,
+        _moves(history.of_claim(db, event.id, claim.id)),
+    )
 
 
 def _sources(witnesses: int, roles: dict[str, int]) -> str:
     others = ", ".join(f"{words} ({roles[role]:,})" for role, words in _NOT_COUNTED.items() if role in roles)
     counted = f"Independent sources: {witnesses:,}. Posts: {sum(roles.values()):,}."
     return f"{counted} Not counted: {others}." if others else counted
+
+
+def _why_untold(claim: Claim) -> str:
+    if claim.doubt < -DOUBTED and claim.credibility < BEYOND_DOUBT:
+        return "Replies challenge it, so it needs more evidence."
+    if claim.witnesses < 2 or claim.credibility < FIRM:
+        return "With so little support, only a plain report of harm is told, and only after a wait."
+    return "Digests had graver news or had told its story, or its posts were old by the time it had support."
+
+
+def _moves(entries: list[Entry]) -> list[Entry]:
+    """The first entry, and the latest few that differ noticeably from the one before."""
+    moves = entries[:1]
+    for entry in entries:
+        if entry.status != moves[-1].status or abs(entry.credibility - moves[-1].credibility) >= NOTICEABLE:
+            moves.append(entry)
+    return moves[:1] + moves[1:][-LISTED:]

@@ -6,71 +6,75 @@ from typing import Annotated
 
 import typer
 from rich.table import Table
+from rich.text import Text
+from sqlite_utils import Database
 
 import store.claims
 import store.posts
+from bot import suggestions
+from bot.explain import as_it_stood, find_claim
 from bot.explain import explain as explain_claim
 from bot.health import health
+from bot.settings import moment
 from cli import views
-from cli.options import All, EventName, Json, Top, open_event
-from cli.output import STATUS_STYLES, clock, iso, note, out, print_json, print_json_array, print_table, text
-from store.claims import Shown
+from cli.options import All, ClaimId, EventName, Json, Top, claim_id, open_event
+from cli.output import STATUS_STYLES, clock, iso, note, print_json, print_json_array, print_table, show, text
+from store.claims import Shown, Status
 from store.database import reading
 from store.errors import CalmwireError
-from store.posts import Post
+from store.events import Event
+from store.history import Entry
+from store.posts import END_OF_TIME, Post
 
 GAPS_LISTED = 10
+SOURCES_CONSIDERED = 2000  # as possible officials
 
 
-def claims(top: Top = 20, all_: All = False, event: EventName = None, json: Json = False) -> None:
-    """List the claims in rank order.
-
-    Example: calmwire claims --top 10
-    """
-    db, found, chosen = open_event(event, analysed=True)
-    with reading(db):
-        ranked = store.claims.ranked(db, found.id, None if all_ else top)
-        if json:
-            ids = store.claims.post_ids
-            print_json_array(_claim(shown, ids(db, found.id, shown.claim.id), chosen.zone) for shown in ranked)
-            return
-    rows = (
-        [
-            text(claim.id),
-            text(claim.status, STATUS_STYLES[claim.status]),
-            text(claim.witnesses),
-            text(f"{claim.credibility:.2f}"),
-            text(f"({aside}) {post.words}", "dim")
-            if (aside := claim.aside or ("" if current else "past"))
-            else text(post.words),
-        ]
-        for claim, post, current in ranked
-    )
-    print_table(["Id", "Status", "Sources", "Cred.", "Text"], rows)
-
-
-def explain(
-    id: Annotated[str, typer.Argument(help="A claim's id, from `claims` or a digest.")],
+def claims(
+    top: Top = 20,
+    all_: All = False,
+    at: Annotated[str | None, typer.Option(metavar="TIME", help="The top 100 as they stood then.")] = None,
+    status: Annotated[Status | None, typer.Option(help="Only claims with this status.", case_sensitive=False)] = None,
     event: EventName = None,
     json: Json = False,
 ) -> None:
+    """List the claims in rank order.
+
+    Example: calmwire claims --top 10 --at "2026-04-01 06:30"
+    """
+    db, found, chosen = open_event(event, analysed=True)
+    limit, until = None if all_ else top, END_OF_TIME
+    with reading(db):
+        if at is None:
+            ranked = store.claims.ranked(db, found.id, limit, status)
+        else:
+            until, ranked = as_it_stood(db, found, _time(at, chosen.zone))
+            ranked = [shown for shown in ranked if status in (None, shown.claim.status)][:limit]
+            note(f"As of {clock(until, chosen.zone)} {chosen.timezone}", "dim")
+        if json:
+            print_json_array(_claim(db, found, shown, chosen.zone, until) for shown in ranked)
+        elif ranked:
+            print_table(["Id", "Status", "Sources", "Cred.", "Text"], (_row(db, found, shown) for shown in ranked))
+        else:
+            note(f"No claim is {status}." if status else "There are no claims yet. `calmwire status` may say why.")
+
+
+def explain(id: ClaimId, event: EventName = None, json: Json = False) -> None:
     """Show a claim's evidence, and why it ranks where it does.
 
     Example: calmwire explain 12
     """
     db, found, chosen = open_event(event, analysed=True)
-    number = id.removeprefix("#")
-    if not (number.isdecimal() and len(number) < 19):
-        raise CalmwireError(f"{id!r} is not a claim's id. `calmwire claims` lists the ids.")
     with reading(db):
-        why = explain_claim(db, found, chosen, int(number))
+        why = explain_claim(db, found, chosen, claim_id(id))
         if not json:
-            out.print(views.evidence(why, chosen.zone))
+            show(views.evidence(why, chosen.zone))
             return
         print_json(
-            _claim(why.shown, store.claims.post_ids(db, found.id, why.shown.claim.id), chosen.zone)
+            _claim(db, found, why.shown, chosen.zone, END_OF_TIME)
             | {"reasons": why.reasons, "earliest": _post(why.earliest, chosen.zone)}
             | {"first_witnesses": [_post(post, chosen.zone) for post in why.witnesses]}
+            | {"moves": [_move(entry, chosen.zone) for entry in why.moves]}
         )
 
 
@@ -79,10 +83,11 @@ def sources(top: Top = 20, all_: All = False, event: EventName = None, json: Jso
 
     Example: calmwire sources --top 50
     """
-    db, found, _ = open_event(event, analysed=True)
-    listed = store.claims.sources(db, found.id, None if all_ else top)
+    db, found, chosen = open_event(event, analysed=True)
+    listed = store.claims.sources(db, found.id, None if all_ else max(top, SOURCES_CONSIDERED))
+    suggested, listed = suggestions.officials(listed, chosen), listed if all_ else listed[:top]
     if json:
-        print_json_array(source._asdict() for source in listed)
+        print_json_array(source._asdict() | {"suggested": source.source in suggested} for source in listed)
         return
     rows = (
         [text(f"@{source.source}"), text(source.posts), text(source.witnessed)]
@@ -90,6 +95,8 @@ def sources(top: Top = 20, all_: All = False, event: EventName = None, json: Jso
         for source in listed
     )
     print_table(["Source", "Posts", "Witnessed", "Reliability", "Mood sensitivity"], rows)
+    if suggested:
+        note(f"Named like agencies: @{', @'.join(suggested)}. Check each, and list the real ones as `official`.")
 
 
 def posts(
@@ -144,21 +151,46 @@ def status(event: EventName = None, json: Json = False) -> None:
     table = Table.grid(padding=(0, 2))
     for label, value in lines:
         table.add_row(text(label, "bold"), text(value))
-    out.print(table)
+    show(table)
 
 
-def _claim(shown: Shown, post_ids: list[str], zone: tzinfo) -> dict[str, object]:
+def _time(typed: str, zone: tzinfo) -> int:
+    try:
+        return moment(typed, zone)
+    except ValueError as error:
+        raise CalmwireError(f"--at is {typed!r}, but must be {error}.") from None
+
+
+def _row(db: Database, event: Event, shown: Shown) -> list[Text]:
     claim, post, current = shown
+    aside = claim.aside or ("" if current else "past")
+    words = f"({aside}) {post.words}" if aside else post.words
+    if claim.status == Status.DISPUTED and (rival := store.claims.get(db, event.id, claim.rival)):
+        words += f" AGAINST #{rival.claim.id}: {rival.post.words}"
+    status, credibility = text(claim.status, STATUS_STYLES[claim.status]), text(f"{claim.credibility:.2f}")
+    return [text(claim.id), status, text(claim.witnesses), credibility, text(words, "dim" if aside else "")]
+
+
+def _move(entry: Entry, zone: tzinfo) -> dict[str, object]:
+    return {"at": iso(entry.at, zone), "rank": entry.rank, "status": entry.status, "credibility": entry.credibility}
+
+
+def _claim(db: Database, event: Event, shown: Shown, zone: tzinfo, until: int) -> dict[str, object]:
+    claim, post, current = shown
+    rival = store.claims.get(db, event.id, claim.rival) if claim.rival else None
+    # A claim that was merged away later has its posts in its heir.
+    holder = claim.id if until == END_OF_TIME else find_claim(db, event, claim.id).claim.id
     return {
         "id": claim.id,
         "text": post.words,
         "post_id": post.id,
-        "post_ids": post_ids,
+        "post_ids": store.claims.post_ids(db, event.id, holder, until),
         "neutral": claim.neutral,
         "credibility": claim.credibility,
         "status": claim.status,
         "independent_sources": claim.witnesses,
-        "rival_id": claim.rival or None,
+        "rival_id": rival.claim.id if rival else None,
+        "rival_text": rival.post.words if rival else None,
         "set_aside": claim.aside or None,
         "in_window": current,
         "first_at": iso(claim.first_at, zone),

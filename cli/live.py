@@ -13,7 +13,7 @@ from sqlite_utils import Database
 from bot import settings
 from cli import views
 from cli.options import EventName, Json, open_event
-from cli.output import clock, iso, note, out, print_json_array, text
+from cli.output import clock, iso, note, print_json_array, show, text
 from store.database import default_path
 from store.errors import CalmwireError
 from store.events import Event
@@ -60,7 +60,7 @@ def run(event: Annotated[str | None, typer.Option(metavar="NAME", help="Default:
         default_path(),
         {event: configured[event]} if event else configured,
         stop,
-        lambda name, chosen, items: out.print(views.digest(name, items, chosen.zone)),
+        lambda name, chosen, items: show(views.digest(name, items, chosen.zone)),
     )
     note("Stopped.")
 
@@ -112,11 +112,11 @@ def review(
 def _show(item: Item, chosen: settings.Settings) -> None:
     from bot.publish.x_thread import split
 
-    out.print(text(f"Item {item.id}: {item.kind}, claim {item.claim}, {clock(item.at, chosen.zone)}", "bold"))
+    show(text(f"Item {item.id}: {item.kind}, claim {item.claim}, {clock(item.at, chosen.zone)}", "bold"))
     if item.hold:
-        out.print(text(f"Held for review: {item.hold}.", "magenta"))
+        show(text(f"Held for review: {item.hold}.", "magenta"))
     for post in split(item.text):
-        out.print(Padding(text(post), (0, 0, 1, 2), expand=False))
+        show(Padding(text(post), (0, 0, 1, 2), expand=False))
 
 
 def _ask(db: Database, event: Event, item: Item, chosen: settings.Settings) -> bool:

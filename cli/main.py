@@ -1,5 +1,6 @@
 """The command, and the one place where errors become messages and exit codes."""
 
+import gc
 import io
 import os
 import sqlite3
@@ -9,7 +10,7 @@ from pathlib import Path
 import typer
 
 from bot.settings import read_text
-from cli import inspect, live, offline
+from cli import inspect, live, offline, verdict
 from cli.output import note
 from store.database import default_path
 from store.errors import CalmwireError
@@ -25,12 +26,14 @@ app = typer.Typer(
 for command in (
     *(offline.demo, live.init, live.run, offline.import_, offline.replay),
     *(inspect.claims, inspect.explain, inspect.sources, inspect.posts, inspect.status),
-    *(live.review, live.dashboard),
+    *(live.review, live.dashboard, offline.evaluate),
 ):
     app.command(command.__name__.rstrip("_"))(command)
+app.add_typer(verdict.app, name="verdict")
 
 
 def main() -> None:
+    gc.set_threshold(200_000)  # posts come by the million and hold no cycles
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a console that lacks a character must not end the daemon

@@ -16,6 +16,14 @@ EventName = Annotated[str | None, typer.Option("--event", metavar="NAME", help="
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Top = Annotated[int, typer.Option(min=1, max=10**9, metavar="N", help="How many to list.")]
 All = Annotated[bool, typer.Option("--all", help="List them all.")]
+ClaimId = Annotated[str, typer.Argument(help="A claim's id, from `claims` or a digest.")]
+
+
+def claim_id(typed: str) -> int:
+    number = typed.removeprefix("#")  # as digests print it
+    if not (number.isdecimal() and len(number) < 19):
+        raise CalmwireError(f"{typed!r} is not a claim's id. `calmwire claims` lists the ids.")
+    return int(number)
 
 
 def open_event(name: str | None, *, analysed: bool = False) -> tuple[Database, Event, settings.Settings]:

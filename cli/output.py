@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, tzinfo
 
-from rich.console import Console
+from rich.console import Console, RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
@@ -14,11 +14,27 @@ from bot.text.plain import one_line
 
 out = Console(markup=False, emoji=False, highlight=False)
 err = Console(stderr=True, markup=False, emoji=False, highlight=False)
-STATUS_STYLES = {"widely reported": "green", "reported": "", "disputed": "yellow", "superseded": "red"}
+STATUS_STYLES = {
+    "widely reported": "green",
+    "reported": "",
+    "disputed": "yellow",
+    "superseded": "red",
+    "confirmed": "bold green",
+    "rejected": "bold red",
+}
 
 
 def text(value: object, style: str = "") -> Text:
     return Text(one_line(str(value)), style)
+
+
+def show(view: RenderableType) -> None:
+    """In a pipe or a log, a paragraph stays one line, so that it can be searched."""
+    if out.is_terminal:
+        out.print(view)
+        return
+    lines = out.render_lines(view, out.options.update(width=1_000_000), pad=False)
+    print("\n".join("".join(segment.text for segment in line).rstrip() for line in lines), flush=True)
 
 
 def note(message: str, style: str = "") -> None:

@@ -9,6 +9,7 @@ from rich.text import Text
 
 from bot.explain import Explanation
 from cli.output import STATUS_STYLES, clock, text
+from store.history import Entry
 from store.items import Item, State
 from store.posts import Post
 
@@ -33,7 +34,8 @@ def evidence(explanation: Explanation, zone: tzinfo) -> RenderableType:
         return [Text(f"\n{title}", "bold"), *indented] if lines else []
 
     def quoted(post: Post) -> Text:
-        return Text.assemble(text(f"{clock(post.written_at, zone)} @{post.writer}", "dim"), " ", text(post.words))
+        who = text(f"{clock(post.written_at, zone)} @{post.writer}", "dim")
+        return Text(" ").join([who, text(post.words), text(f"(post {post.id})", "dim")])
 
     rival, listed = explanation.rival, len(explanation.witnesses)
     heading = Text.assemble(
@@ -51,5 +53,11 @@ def evidence(explanation: Explanation, zone: tzinfo) -> RenderableType:
             "Independent sources" if claim.witnesses <= listed else f"The first {listed} independent sources",
             list(map(quoted, explanation.witnesses)),
         ),
+        *section("How it moved", [_move(entry, zone) for entry in explanation.moves]),
         *section("Items", [text(f"{clock(i.at, zone)} {i.kind}, {i.state}: {i.text}") for i in explanation.told]),
     )
+
+
+def _move(entry: Entry, zone: tzinfo) -> Text:
+    standing = f"rank {entry.rank}, {entry.status}, credibility {entry.credibility:.2f}, sources {entry.witnesses}"
+    return Text.assemble(text(clock(entry.at, zone), "dim"), " ", standing)

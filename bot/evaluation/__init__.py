@@ -1,0 +1,1 @@
+"""Compares the methods on an archive that somebody has labelled."""

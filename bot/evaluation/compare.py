@@ -1,0 +1,81 @@
+"""The paper's measures, for each method."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from sqlite_utils import Database
+
+from bot.claims.analysis import analyse
+from bot.claims.window import Window
+from bot.evaluation.labels import Label
+from bot.settings import Method, Settings
+from store import posts
+from store.errors import CalmwireError
+from store.posts import END_OF_TIME
+
+
+class Result(NamedTuple):
+    method: str
+    precision: float
+    recall: float
+    f1: float
+    accuracy: float
+    judged: int  # posts that those four rest on
+    valuable: float  # the share of the method's top claims
+    unlabelled: int  # top claims whose post has no label, which count as not valuable
+    steps: int | None  # of EM
+    converged: bool | None
+    seconds: float
+
+
+def compare(
+    db: Database,
+    event: int,
+    labels: dict[str, Label],
+    settings: Settings,
+    top: int,
+    progress: Callable[[int, int], None],
+) -> list[Result]:
+    """As in the paper, finding neutral claims is judged on the union of every method's top claims."""
+    settings = replace(settings, once=True)
+    window = Window(event, settings, live=False).slide(db, END_OF_TIME, (), ())
+    label = [labels.get(post.id) for post in posts.get(db, window[0]["seq"].tolist())]
+    if not any(label):
+        raise CalmwireError("No label is for a post of this archive. Check that post_id holds the posts' whole ids.")
+    runs = {}
+    for method in Method:
+        began = time.perf_counter()
+        analysis = analyse(*window, replace(settings, method=method), {}, ())
+        neutral = analysis.claims["neutral"][analysis.grouping.claim] > 0.5
+        runs[method] = analysis.shown[analysis.ranked()[:top]], neutral, analysis.estimate, time.perf_counter() - began
+        progress(len(runs), len(Method))
+
+    pool = {post: found for shown, *_ in runs.values() for post in shown if (found := label[post]) and found.voice}
+    is_report = np.array([found.voice == "report" for found in pool.values()], bool)
+    results = []
+    for method, (shown, neutral, estimate, seconds) in runs.items():
+        said = neutral[np.fromiter(pool, int)]
+        hits, leading = (said & is_report).sum(), [label[post] for post in shown]
+        results.append(
+            Result(
+                method,
+                precision=_share(hits, said.sum()),
+                recall=_share(hits, is_report.sum()),
+                f1=_share(2 * hits, said.sum() + is_report.sum()),
+                accuracy=_share((said == is_report).sum(), len(pool)),
+                judged=len(pool),
+                valuable=_share(sum(found.valuable for found in leading if found), len(leading)),
+                unlabelled=leading.count(None),
+                steps=estimate.steps or None,
+                converged=estimate.converged if estimate.steps else None,
+                seconds=round(seconds, 2),
+            )
+        )
+    return results
+
+
+def _share(part: float | np.number, whole: float | np.number) -> float:
+    return round(float(part / whole), 3) if whole else 0.0

@@ -1,0 +1,54 @@
+"""A person overrules the analysis."""
+
+from collections.abc import Sequence
+
+from sqlite_utils import Database
+
+from bot.explain import find_claim
+from bot.settings import recorded
+from store import claims, verdicts
+from store.database import writing
+from store.errors import CalmwireError
+from store.events import Event
+
+
+def give(db: Database, event: Event, kind: verdicts.Kind, claim_ids: Sequence[int]) -> None:
+    """Confirm or reject one claim, or merge several."""
+    with writing(db):
+        posts = list(dict.fromkeys(find_claim(db, event, claim_id).claim.post for claim_id in claim_ids))
+        if kind == "merge" and len(posts) < 2:
+            raise CalmwireError("Those ids are of one claim already. Name two or more different claims.")
+        verdicts.add(db, event.id, kind, posts)
+    _apply(db, event)
+
+
+def split(db: Database, event: Event, claim_id: int, post_ids: Sequence[str]) -> None:
+    with writing(db):
+        members = claims.seqs(db, event.id, find_claim(db, event, claim_id).claim.id)
+        if strangers := [post_id for post_id in post_ids if post_id not in members]:
+            raise CalmwireError(
+                f"Claim {claim_id} has no post {strangers[0]}. `calmwire explain {claim_id}` lists ids."
+            )
+        if len(set(post_ids)) == len(members):
+            raise CalmwireError(f"Those are all the posts of claim {claim_id}. Name only those that do not belong.")
+        verdicts.add(db, event.id, "split", [members[post_id] for post_id in post_ids])
+    _apply(db, event)
+
+
+def undo(db: Database, event: Event, claim_id: int) -> None:
+    """Take back the latest verdict that touches the claim."""
+    with writing(db):
+        members = set(claims.seqs(db, event.id, find_claim(db, event, claim_id).claim.id).values())
+        given = [verdict for verdict in verdicts.every(db, event.id) if members.intersection(verdict.posts)]
+        if not given:
+            raise CalmwireError(f"Claim {claim_id} has no verdict to undo. For a split, name the claim that split off.")
+        verdicts.remove(db, given[-1])
+    _apply(db, event)
+
+
+def _apply(db: Database, event: Event) -> None:
+    """Only the daemon writes a live event's claims. A replayed one has no next tick, so its last is run again."""
+    if not event.live and event.analysed_at:
+        from bot.engine import Engine
+
+        Engine(event.id, recorded(event.settings)).tick(db, event.analysed_at, quiet=True)
