@@ -14,7 +14,7 @@ from bot.claims.vectors import dots, means
 
 # Each stage looks for neighbours afresh, then merges at each of its thresholds. The first finds copies.
 COSINE_STAGES = ((0.8, 0.8), (0.6, 0.48, 0.38), (0.32, 0.27, 0.23, 0.23))
-JACCARD_STAGES = ((0.7, 0.7), (0.55, 0.45), (0.35, 0.3, 0.3))
+JACCARD_STAGES = ((0.7, 0.7), (0.55, 0.45), (0.4, 0.35, 0.3), (0.3, 0.3))
 BURST = 0.1  # of the window
 FEW_TEXTS = 200
 NEIGHBOURS = 5
@@ -100,8 +100,10 @@ def _leaders(left: Ints, right: Ints, likeness: Floats, groups: int) -> Ints:
     The rest wait for a later round, or else a chain of small steps would join unlike texts.
     """
     own = np.arange(groups)
-    edge = best(np.concatenate([left, right]), np.concatenate([likeness, likeness]), groups)
+    # Both ends of a pair break ties alike, or equal likenesses could form a ring with no mutual pair in it.
+    ends = np.column_stack([left, right]).ravel()
+    edge = best(ends, np.repeat(likeness, 2), groups)
     nearest = own.copy()
-    nearest[edge >= 0] = np.concatenate([right, left])[edge[edge >= 0]]
+    nearest[edge >= 0] = ends[edge[edge >= 0] ^ 1]
     mutual = nearest[nearest] == own
     return np.where(mutual[nearest], np.minimum(own, nearest)[nearest], own)

@@ -13,6 +13,7 @@ from bot.text.words import Kind
 
 CENTRAL = 0.35  # the share of a claim's texts that must use a word for it to be part of what the claim says
 COVERED = 0.6  # the share of a denied statement, by weight, that the claim must make
+RESTATED = 0.75  # or the share of the claim's words that the statement must have
 ABOUT_THE_SAME, NEARLY_THE_SAME = 0.2, 0.4  # cosines of a denial with the claim
 
 
@@ -73,7 +74,11 @@ def find(
     negated = stances.negated[text] * stances.contradicted[text]
     shared, shared_negated = dots(statement.sign(), said), dots(negated, said)
 
-    contradicts = (claim[text] != target) & (dots(statement * statement, said) >= COVERED)
+    # The statement says little that the claim does not, or else has nearly all that the claim says.
+    contradicts = (dots(statement * statement, said) >= COVERED) | (
+        shared >= np.maximum(3, RESTATED * said.sum(axis=1))
+    )
+    contradicts &= claim[text] != target
     # "No fire damage" does not deny a fire: the claim must assert most of the negated words.
     contradicts &= stances.denies[text] | (shared_negated > np.diff(negated.indptr) / 2)
     # "Not at the mall" does not say what is not there, so the rest of its text must.

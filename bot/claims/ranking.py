@@ -41,6 +41,7 @@ def shown_posts(posts: Rows, grouping: Grouping) -> Ints:
     merit = (
         100 * quotable(posts, grouping)
         + 5 * (~posts["reply"] & (grouping.role == Role.WITNESS))
+        - 3 * posts["new_account"]
         + 2 * grouping.typical
         + posts["neutral"]
         + 0.4 * posts["newsroom"]

@@ -40,8 +40,9 @@ def roles(posts: Rows, claim: Ints, text: Ints, copies: Ints, words: sparse.csr_
         role[np.delete(places, first)] = to
 
     everyone = np.ones(len(posts), bool)
-    demote_all_but_first(copies[text], everyone, Role.COPY)
-    demote_all_but_first(claim, _reworded(claim, text, words), Role.COPY)
+    demote_all_but_first(text, everyone, Role.COPY)
+    demote_all_but_first(copies[text], _reworded(number(copies[text])[0], text, words, 0), Role.COPY)
+    demote_all_but_first(claim, _reworded(claim, text, words, TEMPLATE_WORDS), Role.COPY)
     demote_all_but_first(posts["link_key"], posts["link_key"] != 0, Role.COPY)
     demote_all_but_first(posts["writer_key"], everyone, Role.AGAIN)
     demote_all_but_first(posts["source_key"], ~posts["repost"], Role.AGAIN)
@@ -51,12 +52,12 @@ def roles(posts: Rows, claim: Ints, text: Ints, copies: Ints, words: sparse.csr_
     return role
 
 
-def _reworded(claim: Ints, text: Ints, words: sparse.csr_array) -> Flags:
-    """Which posts are little more than the words that most of their claim's texts share."""
-    wording, first = number(pair(claim, text))
-    own, claim = words[text[first]], claim[first]
-    shared = dots(own, means(own, claim, np.ones(len(claim)), faint=TEMPLATE_SHARE).sign()[claim])
-    return np.asarray((shared >= TEMPLATE_WORDS) & (shared >= REWORDED * np.diff(own.indptr)))[wording]
+def _reworded(group: Ints, text: Ints, words: sparse.csr_array, least: int) -> Flags:
+    """Which posts are little more than the words that most of their group's texts share, if those are enough."""
+    wording, first = number(pair(group, text))
+    own, group = words[text[first]], group[first]
+    shared = dots(own, means(own, group, np.ones(len(group)), faint=TEMPLATE_SHARE).sign()[group])
+    return np.asarray((shared >= least) & (shared >= REWORDED * np.diff(own.indptr)))[wording]
 
 
 def backed(posts: Rows) -> Flags:

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 import numpy as np
 
 from bot.claims.ranking import same_story
+from bot.claims.witnesses import Role
 from bot.digest.desk import Desk
 from bot.digest.thresholds import (
     BEYOND_DOUBT,
@@ -18,8 +19,10 @@ from bot.digest.thresholds import (
     NEWSWORTHY,
     OLD_S,
     PLAIN,
+    PUSHED,
     SUMMARY_ITEMS,
     WAIT_DIGESTS,
+    WIDELY_NEWSWORTHY,
 )
 from bot.settings import Method
 from store import history, posts
@@ -64,10 +67,17 @@ def _is_ready(desk: Desk, place: int) -> bool:
     if claim.doubt < -DOUBTED:
         return claim.credibility >= BEYOND_DOUBT
     gravity = post["urgent"] + post["emergency"]
-    if post["neutral"] < PLAIN or gravity < NEWSWORTHY:
+    # The more sources agree, the less hangs on how one post reads, which matters in languages read less surely.
+    wide = claim.status == Status.WIDELY_REPORTED
+    if (claim.neutral if wide else post["neutral"]) < PLAIN or gravity < (WIDELY_NEWSWORTHY if wide else NEWSWORTHY):
         return False
     if claim.witnesses > 1 and claim.credibility >= FIRM:
         return True
+    # A report that many push and hardly anyone witnesses is more suspect for it.
+    grouping = desk.analysis.grouping
+    pushers = np.isin(grouping.role[grouping.claim == place], [Role.COPY, Role.NEW_ACCOUNT]).sum()
+    if post["new_account"] or (pushers > PUSHED * claim.witnesses and not post["newsroom"]):
+        return False
     waited = desk.settings.once or len(history.of_claim(desk.db, desk.event, claim.id)) > WAIT_DIGESTS
     grounded = post["newsroom"] or post["cites"] or post["warns"] or post["changes"] or claim.witnesses > 1
     return bool(waited and grounded and gravity >= GRAVE and not (post["hedges"] or post["personal"]))

@@ -18,13 +18,16 @@ MODELS = ("neutral", "urgent", "emergency")
 def hashes(tokens: Tokens, foreign: bool = False) -> tuple[Ints, Ints]:
     """The text and bucket of each word, word pair, stem and kind of word.
 
-    A `foreign` text shows only what a text in an unknown language would: its kinds of word, and its marks.
+    A `foreign` text shows only what it would in a script that training has none of: its marks and kinds of word.
     """
-    word, text = tokens.all["word"], tokens.text
-    shown: Flags = ~tokens.are(Kind.WORD) if foreign else np.ones(len(text), bool)
+    word, kind, text = tokens.all["word"], tokens.all["kind"], tokens.text
+    shown: Flags = ~tokens.are(Kind.WORD if foreign else Kind.UNSPACED)
+    if foreign:
+        plain = kind & ~np.uint32(Kind.CAPITAL | Kind.TAG | Kind.BREAK) | np.uint32(Kind.UNSPACED | Kind.CONTENT)
+        kind = np.where(shown | tokens.are(Kind.NUMBER), kind, plain)
     joined = (text[1:] == text[:-1]) & shown[1:] & shown[:-1]
     pairs = (word[:-1] * 1000003 + word[1:])[joined]
-    buckets = np.concatenate([word[shown], pairs, tokens.all["term"][shown] + 7, tokens.all["kind"] * 7919])
+    buckets = np.concatenate([word[shown], pairs, tokens.all["term"][shown] + 7, kind * 7919])
     return np.concatenate([text[shown], text[1:][joined], text[shown], text], dtype=np.int32), buckets % BUCKETS
 
 

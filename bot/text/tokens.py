@@ -119,8 +119,8 @@ def _pieces(chunk: str) -> Iterator[bytes]:
             yield from (_token(word, _TAG) for word in _TAG_WORD.findall(piece))
         elif match.lastgroup == "unspaced":
             # These scripts put no space between words, so pairs of characters stand in for them.
-            yield from (_token(piece[i : i + 2]) for i in range(max(1, len(piece) - 1)))
-            yield from map(_token, _UNSPACED_WORD.findall(piece))
+            yield from (_token(piece[i : i + 2], Kind.UNSPACED.value) for i in range(max(1, len(piece) - 1)))
+            yield from (_token(word, Kind.UNSPACED.value) for word in _UNSPACED_WORD.findall(piece))
         else:
             yield _token(_MARKS[str(match.lastgroup)])
 

@@ -23,7 +23,7 @@ from bot.text.tokens import tokenise
 
 FOLDS = 5
 MIN_EVENTS = 2  # a word seen in one disaster is likely its name, and says nothing about the next
-FOREIGN_WEIGHT = 0.2
+FOREIGN_WEIGHT = 0.3
 # Disasters whose posts are largely in another language.
 LANGUAGES = {"Spanish": "Costa_Rica|Guatemala|Venezuela", "Italian": "Italy|Sardinia", "Tagalog": "Phili|Manila"}
 

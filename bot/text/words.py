@@ -13,6 +13,7 @@ class Kind(IntFlag):
     BREAK = auto()  # ends a clause
     NUMBER = auto()
     CAPITAL = auto()
+    UNSPACED = auto()  # in a script without spaces or capitals
     TAG = auto()  # part of a hashtag
     NEGATION = auto()
     DENIAL = auto()
@@ -84,7 +85,7 @@ livestream coverage follow read click listen map graphic timeline blog latest up
 HARM = """
 dead die dies died death deaths killed kill kills killing fatalities toll bodies casualties injured injures
 injuries wounded wounds hurt missing trapped destroyed destroys damaged damage collapsed collapses outage
-outages displaced hostages rescued
+outages displaced buried buries landslide landslides mudslide mudslides leak burst breached overflowed hostages rescued
 muertos muerto fallecidos víctimas heridos desaparecidos damnificados afectados daños derrumbe inundadas
 morts blessés patay nasawi sugatan nawawala nasira gumuho lubog
 死亡 死者 負傷 けが人 行方不明 倒壊 浸水 停電 断水 被害 氾濫 震度 火災
