@@ -1,0 +1,244 @@
+"""What is told, when, and how it is put right."""
+
+import pytest
+from conftest import START
+from stories import Story
+
+from bot.explain import as_it_stood, explain
+from bot.settings import Settings
+
+DAM = "Ferris Dam has collapsed"
+FIRE = "chemical plant on fire beside Fernby harbour"
+
+
+def minute(item):
+    return (item.at - START) / 60
+
+
+def test_a_story_is_told_once_and_quiet_hours_give_no_digest():
+    story = Story()
+    for start in (0, 30, 200):
+        story.report(start, FIRE)
+    story.chatter(0, 240, 80)
+    [item] = story.replay().items
+    assert minute(item) == 10
+    assert item.text.startswith("Widely reported, 4 independent sources. A member of the public, 1 Mar 12:00 UTC: “")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Is the {}?",
+        "Three people say {} and the road is no… https://t.co/abc",
+        "Giveaway! Discount on hoses as {}, follow us",
+        "@friend {}",
+    ],
+    ids=["question", "clipped", "advert", "reply"],
+)
+def test_some_posts_are_never_items(text):
+    story = Story()
+    for post in Story().report(0, FIRE, 5):
+        story.say(0, text.format(post.text), reply_to="0" if text.startswith("@") else None)
+    story.chatter(0, 60, 20)
+    assert story.replay().items == []
+
+
+def test_a_post_that_says_nothing_without_its_link_is_no_item():
+    story = Story()
+    for n, text in enumerate(["Flood damage photos", "Watch: flood damage", "Live updates on flood damage"]):
+        story.say(0, f"{text} https://t.co/{n}")
+    assert story.replay(once=True).items == []
+
+
+def test_a_lone_report_waits_for_digests_and_not_for_minutes():
+    for step in (10, 60):
+        story = Story(digest_every=step * 60)
+        story.say(0, "Police say residents are trapped and injured as flooding destroys homes near Fernby")
+        story.chatter(0, 5 * step, 20)
+        [item] = story.replay().items
+        assert minute(item) == 3 * step
+
+
+def test_an_officials_warning_does_not_wait_and_comes_first():
+    story = Story()
+    story.say(2.5, "Evacuation order for Oakdale. Leave now.", "county")
+    story.report(5, FIRE, 5)
+    story.say(9.5, "Highway 9 is closed", "county")
+    story.say(9.6, "Thank you all so much, we love our amazing volunteers", "county")
+    order, closure, fire = story.replay().items
+    assert [minute(item) for item in story.items] == [3, 10, 10]
+    assert "county (official)" in order.text
+    assert "Highway 9" in closure.text
+    assert "chemical plant" in fire.text
+
+
+def test_a_state_is_followed_as_it_comes_back_and_reminders_are_not_told():
+    story = Story()
+    closed, reopened = "Highway 9 is closed due to flooding", "Highway 9 has reopened"
+    notices = [story.say(0, closed, "county")]
+    story.say(30, "Reminder: Highway 9 remains closed. Detour via Ridge Road.", "county")
+    notices.append(story.say(60, reopened, "county"))
+    story.repost(70, notices[0])
+    story.report(80, closed, 3)
+    notices.append(story.say(120, closed, "county"))
+    story.replay()
+    assert [item.post_id for item in story.items] == [post.id for post in notices]
+    assert story.kinds == ["claim", "update", "update"]
+    assert len({item.claim for item in story.items}) == 1
+    assert [story.claim_of(post).status for post in notices] == ["superseded", "superseded", "reported"]
+
+
+def test_the_public_cannot_lift_an_officials_order():
+    story = Story()
+    order = story.say(0, "Evacuation order issued for Oakdale", "county")
+    story.report(30, "evacuation order for Oakdale has been lifted", 5)
+    story.chatter(30, 90, 10)
+    assert story.replay().kinds == ["claim"]
+    assert story.claim_of(order).status == "reported"
+
+
+def test_a_rising_toll_is_an_update_and_a_stray_or_recycled_one_changes_nothing():
+    story = Story()
+    first = story.report(0, "3 people dead in Oakdale floods")
+    story.say(15, "70 people dead in Oakdale floods")
+    latest = story.report(30, "8 people dead in Oakdale floods")
+    story.report(60, "3 people dead in Oakdale floods", 6)
+    story.chatter(0, 120, 20)
+    claim, update = story.replay().items
+    assert (update.kind, update.claim) == ("update", claim.claim)
+    assert "8 people dead" in update.text
+    assert (story.claim_of(first[0]).status, story.claim_of(first[0]).dispute) == ("superseded", 0)
+    assert story.claim_of(latest[0]) == story.ranked[0].claim
+
+
+def test_a_withdrawn_figure_is_superseded_while_more_people_repeat_it():
+    story = Story()
+    wrong = story.report(0, "12 people dead in Oakdale floods")
+    right = story.say(30, "Correction: 3 people dead in Oakdale floods, not 12", "county")
+    story.report(40, "12 people dead in Oakdale floods", 6)
+    claim, correction = story.replay().items
+    assert (correction.kind, correction.claim, correction.post_id) == ("correction", claim.claim, right.id)
+    assert story.claim_of(wrong[0]).status == "superseded"
+    assert story.claim_of(wrong[0]).credibility < 0.2
+
+
+def test_an_open_conflict_is_disputed_and_each_side_names_the_other():
+    story = Story()
+    high, low = story.report(0, "12 people dead in Oakdale floods"), story.report(30, "5 people dead in Oakdale floods")
+    story.replay()
+    one, other = story.claim_of(high[0]), story.claim_of(low[0])
+    assert one.status == other.status == "disputed"
+    assert (one.rival, other.rival) == (other.id, one.id)
+    assert story.kinds == ["claim", "correction"]
+
+
+@pytest.mark.parametrize(
+    "denial",
+    [
+        "Ferris Dam has not collapsed",
+        "Ferris Dam hasn't collapsed. Engineers are on site.",
+        "Reports that Ferris Dam has collapsed are false",
+        "It is not true that Ferris Dam collapsed",
+        "There is no collapse at Ferris Dam",
+        "Please stop sharing the Ferris Dam collapse story. It is a hoax.",
+    ],
+)
+def test_a_denied_rumour_is_corrected_once_and_ahead_of_news(denial):
+    story = Story()
+    rumour = story.report(0, DAM)
+    story.report(25, FIRE)
+    denied = story.say(29.5, denial, "county")
+    story.report(40, DAM, 6)
+    claim, correction, news = story.replay().items
+    assert (correction.kind, correction.claim, correction.post_id) == ("correction", claim.claim, denied.id)
+    assert correction.at == news.at
+    assert story.claim_of(rumour[0]).status == "superseded"
+
+
+def test_a_denial_corrects_an_item_whose_posts_left_the_window_long_ago():
+    story = Story(window=1800)
+    story.report(0, DAM)
+    story.chatter(10, 200, 700)
+    story.report(210, "Ferris Dam has not collapsed")
+    assert story.replay().kinds == ["claim", "correction"]
+
+
+def test_an_official_who_reverses_a_denial_is_heard():
+    story = Story()
+    for n, text in enumerate([DAM, "Ferris Dam has not collapsed", DAM]):
+        story.say(30 * n, f"{text}. Avoid the valley.", "county")
+    assert [item.post_id for item in story.replay().items] == ["1", "2", "3"]
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        "Ferris Dam has collapsed, but no injuries",
+        "Do not go near Ferris Dam",
+        "The Ferris Dam collapse is not a hoax",
+        "Hollow Dam has not collapsed",
+        "The cause of the Ferris Dam collapse is not yet known",
+    ],
+)
+def test_a_negation_of_something_else_corrects_nothing(other):
+    story = Story()
+    rumour = story.report(0, DAM)
+    story.say(20, other, "county")
+    assert "correction" not in story.replay().kinds
+    assert story.claim_of(rumour[0]).status == "widely reported"
+
+
+def test_one_stray_denial_corrects_nothing():
+    story = Story()
+    story.report(0, DAM, 5)
+    story.say(20, "Ferris Dam has not collapsed")
+    story.chatter(20, 80, 10)
+    assert story.replay().kinds == ["claim"]
+
+
+def test_no_injuries_never_supports_injuries():
+    story = Story()
+    hurt = story.say(0, "Injuries at the Hilltop school")
+    unhurt = story.report(1, "no injuries at the Hilltop school", 5)
+    claim = story.replay(once=True).claim_of(hurt)
+    assert (claim.witnesses, claim.status) == (1, "superseded")
+    assert story.claim_of(unhurt[0]).witnesses == 5
+
+
+def test_hedges_questions_and_challenges_are_weaker_evidence_than_assertions():
+    def credibility(fact, replies=("so sad",) * 4):
+        story = Story()
+        post, other = story.report(0, fact)[0], story.report(0, "landslide buries Larkhill farmhouses")[0]
+        for text in replies:
+            story.say(2, f"@{post.source} {text}", reply_to=post.id)
+            story.say(2, f"@{other.source} oh dear", reply_to=other.id)
+        return story.replay(once=True).claim_of(post).credibility
+
+    plain = credibility(FIRE)
+    assert plain > credibility(f"possibly {FIRE}") > credibility(f"{FIRE}?")
+    assert plain > credibility(FIRE, ["source please"] * 4) > credibility(FIRE, ["this is fake"] * 4)
+
+
+def test_an_old_headline_is_not_news_when_it_comes_round_again():
+    story = Story()
+    headlines = [post.text for post in story.report(0, FIRE)]
+    story.posts = [post._replace(source="desk", source_id="desk") for post in story.posts]  # one source: never told
+    story.chatter(10, 20, 600)
+    for headline in headlines:
+        story.say(30 * 24 * 60, headline)
+    assert not [item for item in story.replay().items if minute(item) > 24 * 60]
+
+
+def test_explain_and_the_past_ranking_show_how_a_rumour_fell():
+    story = Story()
+    rumour = story.report(0, DAM)
+    story.repost(2, rumour[0])
+    denial = story.say(25, "Ferris Dam has not collapsed", "county")
+    claim = story.replay().claim_of(rumour[0])
+    why = explain(story.db, story.event, Settings(), claim.id)
+    assert (why.earliest.id, why.rival.post.id) == (rumour[0].id, denial.id)
+    assert [post.id for post in why.witnesses] == [post.id for post in rumour]
+    assert [entry.status for entry in why.moves] == ["widely reported", "superseded"]
+    assert any("reposts (1)" in reason for reason in why.reasons)
+    at, [then] = as_it_stood(story.db, story.event, START + 15 * 60)
+    assert (at, then.claim.id, then.claim.status) == (START + 600, claim.id, "widely reported")

@@ -1,0 +1,112 @@
+"""What holds for any event: one engine, no sight of the future, and no memory outside the store."""
+
+import json
+import random
+
+import pytest
+from conftest import START, archive, ask, calmwire, tweet
+from stories import Story, busy_event
+
+from bot.claims import window
+from bot.engine import Engine
+from bot.settings import Method, Mood, Settings, Similarity
+from store import events, posts
+
+SEEDS = range(4)
+SHORT = {"window": 3600}
+
+
+@pytest.fixture(autouse=True)
+def short_memory(monkeypatch):
+    """Lets posts leave the window of a small event."""
+    monkeypatch.setattr(window, "MIN_POSTS", 20)
+
+
+def said(items):
+    return [(item.at, item.kind, item.claim, item.post_id, item.text) for item in items]
+
+
+def state(story):
+    return [(shown.claim._replace(post=0), shown.post.id, story.members(shown.claim)) for shown in story.ranked]
+
+
+def test_the_command_gives_the_same_output_twice_whatever_the_order_of_lines(folder):
+    tweets = [tweet(post.id, post.text, (post.at - START) / 60, post.source) for post in busy_event(9).posts]
+    outputs = []
+    for seed in (1, 2):
+        random.Random(seed).shuffle(tweets)
+        path = archive(folder / f"copy{seed}.jsonl", tweets)
+        outputs.append((calmwire("replay", path, "--json").stdout, ask("claims", "--all")))
+    assert outputs[0] == outputs[1]
+    assert len(outputs[0][0].splitlines()) > 5
+    assert calmwire("replay", path, "--json").stdout == outputs[0][0]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_cutting_an_archive_off_changes_nothing_before_the_cut(seed):
+    whole = busy_event(seed).replay(**SHORT)
+    for cut in random.Random(seed).sample(range(START + 1800, START + 4 * 3600), 2):
+        part = Story()
+        part.posts = [post for post in whole.posts if post.at < cut]
+        before = [item for item in whole.items if item.at <= cut]
+        assert said(item for item in part.replay(**SHORT).items if item.at <= cut) == said(before) != []
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_restart_at_every_tick_changes_nothing(seed):
+    results = []
+    for restarts in (False, True):
+        story = busy_event(seed)
+        story.store()
+        settings = Settings(**story.settings | SHORT)
+        events.start_analysis(story.db, story.event, settings.as_json(), live=False)
+        engine, told = Engine(story.event.id, settings), []
+        for start in posts.volume(story.db, story.event.id, 600):
+            engine = Engine(story.event.id, settings) if restarts else engine
+            told += engine.tick(story.db, start + 600)
+        results.append((said(told), state(story)))
+    assert results[0] == results[1]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_threads_and_claims_are_well_formed(seed):
+    story = busy_event(seed).replay(**SHORT)
+    by_id, begun = {post.id: post for post in story.posts}, set()
+    for item in story.items:
+        assert by_id[item.post_id].at < item.at
+        assert (item.kind == "claim") == (item.claim not in begun)
+        begun.add(item.claim)
+    assert len({(item.claim, item.post_id) for item in story.items}) == len(story.items)
+    assert sorted(post for shown in story.ranked for post in story.members(shown.claim)) == sorted(by_id)
+    assert all(shown.post.id in story.members(shown.claim) for shown in story.ranked)
+
+
+@pytest.mark.parametrize(
+    "chosen",
+    [{"method": method} for method in Method]
+    + [{"mood": Mood.lexicon}, {"mood": Mood.vader}, {"similarity": Similarity.jaccard}]
+    + [{"method": Method.msem, "mood": Mood.lexicon, "similarity": Similarity.jaccard, "paper": True}],
+    ids=lambda chosen: "-".join(map(str, chosen.values())),
+)
+def test_every_method_scores_every_post_once(chosen):
+    story = busy_event(1).replay(once=True, **chosen)
+    assert sum(len(story.members(shown.claim)) for shown in story.ranked) == len(story.posts)
+    assert all(0 <= shown.claim.neutral <= 1 and 0 <= shown.claim.credibility <= 1 for shown in story.ranked)
+    assert story.items
+    for texts in ([], [""], ["https://t.co/abc", "@someone"], ["not", "no no no"]):
+        odd = Story(mute=("muted",))
+        for text in texts:
+            odd.say(0, text)
+        odd.say(0, "Flooding in Oakdale", "muted")
+        assert sum(len(odd.members(s.claim)) for s in odd.replay(**chosen).ranked) == len(texts)
+
+
+def test_the_demo_tells_the_news_and_corrects_its_rumour():
+    items = [json.loads(line) for line in calmwire("demo", "--json").stdout.splitlines()]
+    [rumour] = [item for item in items if "Dam has collapsed" in item["text"] or "Dam collapsed" in item["text"]]
+    [correction] = [item for item in items if item["kind"] == "correction"]
+    assert correction["claim_id"] == rumour["claim_id"]
+    assert "has not collapsed" in correction["text"]
+    for news in ("Alder River", "Evacuation order for Old Town", "Mill Street bridge", "ubstation"):
+        assert sum(news in item["text"] for item in items) == 1
+    assert len(items) == 6
