@@ -14,8 +14,12 @@ from store.schema import FORMAT, migrations
 BUSY_TIMEOUT_S = 120  # a large tick holds the write lock for some seconds
 
 
+def path_from(variable: str, default: str) -> Path:
+    return Path(os.path.expanduser(os.environ.get(variable) or default))  # noqa: PTH111 - Path's raises on "~nobody"
+
+
 def default_path() -> Path:
-    return Path(os.environ.get("CALMWIRE_DB") or "calmwire.db").expanduser()
+    return path_from("CALMWIRE_DB", "calmwire.db")
 
 
 def connect(path: Path, *, create: bool = False) -> Database:
@@ -39,8 +43,9 @@ def trade_durability_for_speed(db: Database) -> None:
 
 
 def _migrate(db: Database, path: Path) -> None:
-    applied = migrations.applied(db)
-    if not applied and db.table_names():
+    with reading(db):  # another process may be creating the file
+        applied, tables = migrations.applied(db), db.table_names()
+    if tables and not applied:
         raise CalmwireError(f"{path} is another program's database. Point CALMWIRE_DB at a different file.")
     if len(applied) > FORMAT:
         raise CalmwireError(f"{path} was written by a newer calmwire. Upgrade calmwire to open it.")

@@ -42,8 +42,14 @@ def get(db: Database, name: str | None) -> Event:
     raise CalmwireError(f"There is no event {name!r}. Give --event one of: {', '.join(known)}.")
 
 
+def check_name(name: str) -> None:
+    if not name.strip():
+        raise CalmwireError("The event's name is empty. Give one, like river-flood.")
+
+
 def use(db: Database, name: str) -> Event:
     """Make the event the latest, and create it if it is new."""
+    check_name(name)
     with writing(db):
         db.execute(
             "insert into events (name, recency) select ?, coalesce(max(recency), 0) + 1 from events where true"

@@ -1,6 +1,7 @@
 """Posts: saving, reading in time order, and searching."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -49,6 +50,8 @@ class Post(NamedTuple):
 COLUMNS = ", ".join(f"posts.{field}" for field in Post._fields)
 END_OF_TIME = 1 << 62
 BATCH = 20_000  # posts handled at once, which bounds memory
+# The index splits at spaces and drops symbols, so it cannot find an emoji, or a word of Thai or Japanese.
+_UNINDEXED = re.compile(r"[\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff]|^[\W_]+$")
 
 
 def add(db: Database, event: int, posts: Sequence[Post], *, live: bool = False) -> int:
@@ -68,6 +71,10 @@ def add(db: Database, event: int, posts: Sequence[Post], *, live: bool = False) 
         # Indexing in bulk is three times as fast as by trigger.
         db.execute("insert into posts_fts (rowid, text) select seq, text from posts where seq > ?", [before])
     return added
+
+
+def clear(db: Database, event: int) -> None:
+    db.execute("delete from posts where event = ?", [event])
 
 
 def get(db: Database, seqs: Sequence[int]) -> list[Post]:
@@ -109,12 +116,14 @@ def seqs_between(db: Database, event: int, start: int, end: int, *, live: bool) 
 
 def latest(db: Database, event: int, limit: int | None, search: str = "") -> Iterator[Post]:
     """The newest posts, oldest first, that have every word of `search`."""
-    words = _phrases(search)
-    matching = "and seq in (select rowid from posts_fts where posts_fts match :words)" if words else ""
+    parts = [word for word in search.split() if _UNINDEXED.search(word)]
+    words = _phrases(" ".join(word for word in search.split() if word not in parts))
+    matching = " and seq in (select rowid from posts_fts where posts_fts match :words)" if words else ""
+    matching += " and not exists (select 1 from json_each(:parts) where not instr(text, value))" if parts else ""
     rows = db.execute(
-        f"select * from (select {COLUMNS} from posts where event = :event {matching}"
+        f"select * from (select {COLUMNS} from posts where event = :event{matching}"
         f" order by at desc, length(id) desc, id desc limit :limit) order by at, length(id), id",
-        {"event": event, "words": words, "limit": limit or -1},
+        {"event": event, "words": words, "parts": json.dumps(parts), "limit": limit or -1},
     )
     return map(Post._make, rows)
 
@@ -122,7 +131,7 @@ def latest(db: Database, event: int, limit: int | None, search: str = "") -> Ite
 def said_before(db: Database, event: int, words: str, before: int) -> bool:
     """Whether some post from before that time has all the words."""
     sql = "select 1 from posts_fts(?) cross join posts on seq = posts_fts.rowid where event = ? and at < ?"
-    return bool(words and db.execute(sql, [_phrases(words), event, before]).fetchone())
+    return bool(words.strip("\0 ") and db.execute(sql, [_phrases(words), event, before]).fetchone())
 
 
 def times_of(db: Database, event: int, accounts: Sequence[str]) -> list[int]:
@@ -136,4 +145,4 @@ def times_of(db: Database, event: int, accounts: Sequence[str]) -> list[int]:
 
 def _phrases(words: str) -> str:
     """Quoted, each word is text to FTS5 and never its query syntax."""
-    return " ".join('"{}"'.format(word.replace('"', '""')) for word in words.split())
+    return " ".join('"{}"'.format(word.replace('"', '""')) for word in words.replace("\0", " ").split())

@@ -1,0 +1,134 @@
+"""The SQLite file."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from conftest import START, ask
+
+from store import events, posts
+from store.database import connect, reading, writing
+from store.errors import CalmwireError
+from store.posts import Post
+from store.schema import FORMAT, migrations
+
+PATH = Path("calmwire.db")
+TEXTS = [
+    "The bridge is CLOSED",
+    "Bridge open, NOT closed",
+    "Évacuez la ville 🔥",
+    "東京で地震がありました",
+    "น้ำท่วมกรุงเทพ",
+    'text:odd "quoted" \0 NEAR(',
+]
+
+
+def post(number, text="Fire"):
+    return Post(str(number), START + number, "7", "ana", text)
+
+
+@pytest.fixture
+def db():
+    with closing(connect(PATH, create=True)) as db:
+        yield db
+
+
+def search(db, event, words):
+    return [int(post.id) for post in posts.latest(db, event, None, words)]
+
+
+def test_the_migrations_are_recorded_once(db):
+    assert len(migrations.applied(connect(PATH))) == FORMAT
+    assert not migrations.pending(db)
+    assert db.journal_mode == "wal"
+
+
+def test_a_newer_format_is_refused(db):
+    db["_sqlite_migrations"].insert({"migration_set": "calmwire", "name": "m999", "applied_at": "2099"})
+    with pytest.raises(CalmwireError, match="newer calmwire"):
+        connect(PATH)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [(bytes, "another program's"), (lambda data: data[:200], "malformed"), (lambda data: b"notes", "not a database")],
+)
+def test_a_file_that_is_not_ours_is_left_alone(spoil, message):
+    with closing(sqlite3.connect(PATH)) as other:
+        other.execute("create table recipes (name)")
+    PATH.write_bytes(before := spoil(PATH.read_bytes()))
+    with pytest.raises(CalmwireError, match=message):
+        connect(PATH, create=True)
+    assert PATH.read_bytes() == before
+
+
+def test_a_failed_transaction_leaves_nothing(db):
+    event = events.use(db, "flood").id
+    with pytest.raises(KeyboardInterrupt), writing(db):
+        posts.add(db, event, [post(1)])
+        raise KeyboardInterrupt
+    assert posts.count(db, event) == 0
+    posts.add(db, event, [post(2, "Flood")])
+    assert search(db, event, "fire") == []
+
+
+def test_a_command_reads_while_another_connection_writes(db):
+    event = events.use(db, "flood").id
+    posts.add(db, event, [post(1)])
+    with writing(db):
+        posts.add(db, event, [post(2)])
+        assert ask("status")["posts"] == 1
+
+
+def test_a_reader_sees_one_state(db):
+    event, reader = events.use(db, "flood").id, connect(PATH)
+    with reading(reader):
+        assert posts.count(reader, event) == 0
+        posts.add(db, event, [post(1)])
+        assert posts.count(reader, event) == 0
+    assert posts.count(reader, event) == 1
+
+
+def test_events_keep_their_own_posts(db):
+    flood, fire = events.use(db, "flood").id, events.use(db, "fire").id
+    assert posts.add(db, flood, [post(1), post(2)]) == posts.add(db, fire, [post(2), post(3)]) == 2
+    assert (search(db, flood, "fire"), search(db, fire, "fire")) == ([1, 2], [2, 3])
+    assert events.get(db, None).name == "fire"
+    events.use(db, "flood")
+    assert events.get(db, None).name == "flood"
+    with pytest.raises(CalmwireError, match="one of: flood, fire"):
+        events.get(db, "quake")
+
+
+@pytest.mark.parametrize(
+    ("words", "found"),
+    [
+        ("closed bridge", [0, 1]),
+        ("bridge NOT closed", [1]),
+        ("bridge OR ville", []),
+        ("bri*", []),
+        ("text:odd", [5]),
+        ('"quoted NEAR(', [5]),
+        ("odd\0quoted", [5]),
+        ("'; drop table posts", []),
+        ("%", []),
+        ("evacuez", [2]),
+        ("🔥", [2]),
+        ("🔥 bridge", []),
+        ("地震 東京", [3]),
+        ("ท่วม", [4]),
+    ],
+)
+def test_search_takes_words_and_no_syntax(db, words, found):
+    event = events.use(db, "flood").id
+    posts.add(db, event, [post(*each) for each in enumerate(TEXTS)])
+    assert search(db, event, words) == found
+
+
+def test_a_collected_post_replaces_its_imported_copy_in_the_index_too(db):
+    event = events.use(db, "flood").id
+    posts.add(db, event, [post(1, "old")])
+    posts.add(db, event, [post(1, "new")], live=True)
+    posts.add(db, event, [post(1, "old")])
+    assert (search(db, event, "old"), search(db, event, "new")) == ([], [1])
