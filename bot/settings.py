@@ -1,7 +1,6 @@
 """An event's settings, and the file that holds them. See docs/settings.md."""
 
 import json
-import os
 import re
 import tomllib
 from dataclasses import asdict, dataclass, fields, replace
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
+from store.database import path_from
 from store.errors import CalmwireError
 
 Method = StrEnum("Method", ["pooled", "msem", "em", "voting", "sums", "truthfinder"])
@@ -75,14 +75,13 @@ def recorded(text: str | None) -> Settings:
 
 
 def config_path() -> Path:
-    return Path(os.environ.get("CALMWIRE_CONFIG") or "calmwire.toml").expanduser()
+    return path_from("CALMWIRE_CONFIG", "calmwire.toml")
 
 
 def read_text(path: Path) -> str:
     """A file that a person typed, or "" if there is none."""
     try:
-        data = path.read_bytes()
-        return data.decode(json.detect_encoding(data))
+        return path.read_text(encoding="utf-8-sig")
     except FileNotFoundError:
         return ""
     except UnicodeError:
@@ -156,7 +155,7 @@ def _value(key: str, value: object, timezone: str) -> object:
 
 
 def duration(value: object) -> int:
-    match = re.fullmatch(r"(\d+(?:\.\d+)?) ?([smhd])", str(value).strip().lower())
+    match = re.fullmatch(r"(\d{1,12}(?:\.\d+)?) ?([smhd])", str(value).strip().lower())
     seconds = round(float(match[1]) * _SECONDS[match[2]]) if match else 0
     _require(0 < seconds <= MAX_DURATION_DAYS * 86400, f'a duration from "1s" to "{MAX_DURATION_DAYS}d", like "10m"')
     return seconds

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from bot import settings
 from bot.collect.x_query import query
 from store.errors import CalmwireError
+from store.events import check_name
 
 TEMPLATE = """[events.{name}]
 keywords = {keywords}
@@ -32,11 +33,10 @@ def add_event(name: str, keywords: Sequence[str]) -> None:
     text = settings.read_text(path)
     if name in settings.parse(text):
         raise CalmwireError(f"{path} already has an event {name!r}. Edit it there, or choose another name.")
-    if not name.strip():
-        raise CalmwireError("The event's name is empty. Give one, like river-flood.")
+    check_name(name)
     query(keywords)
     key = name if re.fullmatch(r"[\w-]+", name, re.ASCII) else json.dumps(name, ensure_ascii=False)
     event = TEMPLATE.format(name=key, keywords=json.dumps(list(keywords), ensure_ascii=False))
-    text = (text.replace("\r\n", "\n").rstrip() + "\n\n" + event).lstrip()
+    text = (text.rstrip() + "\n\n" + event).lstrip()
     settings.parse(text)
     path.write_bytes(text.encode().replace(b"\n", os.linesep.encode()))
