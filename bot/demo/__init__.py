@@ -8,6 +8,7 @@ from sqlite_utils import Database
 from bot.replay import refuse_if_live
 from bot.settings import Settings
 from store import events, posts
+from store.database import writing
 from store.errors import CalmwireError
 from store.posts import Post
 
@@ -22,7 +23,10 @@ def store(db: Database, name: str) -> None:
     event = events.find(db, name)
     if event and not all(post.id.startswith(PREFIX) for post in posts.latest(db, event.id, None)):
         raise CalmwireError(f"The event {name!r} holds real posts. Give the demo another name, with --event.")
-    posts.add(db, events.use(db, name).id, _posts())
+    with writing(db):
+        event = events.use(db, name)
+        posts.clear(db, event.id)  # another version's script gives the same ids to other posts
+        posts.add(db, event.id, _posts())
 
 
 def _posts() -> list[Post]:
