@@ -16,6 +16,7 @@ from store.errors import CalmwireError
 class Tally:
     read: int = 0
     added: int = 0
+    anonymous: int = 0  # posts that name no author
     problem: str = ""  # what could not be read, as a message
 
 
@@ -45,6 +46,7 @@ def load(db: Database, name: str, paths: Sequence[Path], progress: Callable[[int
             rows = jsonl.read(file, skips)
             while batch := list(islice(rows, posts.BATCH)):
                 tally.read += len(batch)
+                tally.anonymous += sum(not post.source_id for post in batch)
                 tally.added += posts.add(db, events.use(db, name).id, batch)
                 if not file.closed and file.seekable():
                     progress(done + file.tell(), total)
@@ -61,9 +63,11 @@ def _describe(path: Path, skips: jsonl.Skips, good: int) -> str:
     where = "; ".join(f"line {line}: {reason}" for line, reason in skips.first)
     if not good:
         why = f" (line {skips.first[0][0]}: {skips.first[0][1]})" if skips.count else ""
-        return f"{path} holds no posts{why}. Give a file of X's v1.1 or v2 JSON, a tweet or a page to a line."
+        return (
+            f"{path} holds no posts{why}. Give X's v1.1 or v2 JSON Lines: UTF-8, with a tweet or a page on each line."
+        )
     more = f"; and {skips.count - len(skips.first):,} more" if skips.count > len(skips.first) else ""
     return (
-        f"Part of {path} could not be read ({where}{more}). Its {good:,} good posts are stored;"
-        " mend or fetch the file again, and repeat the command to add the rest."
+        f"Part of {path} could not be read ({where}{more}). The good posts ({good:,}) are kept."
+        " Mend the file or fetch it again, then repeat the command."
     )

@@ -15,6 +15,8 @@ from store.posts import Post
 
 _ID_EPOCH_MS = 1288834974657
 _FIRST_TIMED_ID = 1 << 35  # ids before November 2010 were plain counters
+_TIMES = range(946_684_800, 4_102_444_800)  # the years 2000 to 2099
+_ID = re.compile(r"[\w-]{1,64}")
 _MONTHS = {name: f"{n:02}" for n, name in enumerate("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(), 1)}
 _REPOST = re.compile(r"RT @(\w+): ")
 _LONE_SURROGATE = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
@@ -34,8 +36,8 @@ class _Metrics(Struct, gc=False):
 
 
 class _User(Struct, gc=False):
-    id: int | str | None = None
-    id_str: str | None = None
+    id: int | float | str | None = None
+    id_str: int | str | None = None
     screen_name: str | None = None
     username: str | None = None
     name: str | None = None
@@ -56,10 +58,10 @@ class Meta(Struct, gc=False):
 
 
 class Tweet(Struct, gc=False):
-    """A tweet, the long text or a reference inside one, or a v2 reply that holds tweets in `data`."""
+    """A tweet, the long text or a reference inside one, or a page that holds tweets in `data` or `statuses`."""
 
     id: int | float | str | None = None
-    id_str: str | None = None
+    id_str: int | str | None = None
     created_at: str | None = None
     text: str | None = None
     entities: _Entities | None = None
@@ -69,10 +71,11 @@ class Tweet(Struct, gc=False):
     user: _User | None = None
     retweeted_status: "Tweet | None" = None
     in_reply_to_status_id: int | float | str | None = None
-    in_reply_to_status_id_str: str | None = None
-    quoted_status_id_str: str | None = None
+    in_reply_to_status_id_str: int | float | str | None = None
+    quoted_status_id_str: int | float | str | None = None
+    statuses: "list[Tweet] | None" = None
     # v2, under both its older and its newer names
-    author_id: str | None = None
+    author_id: int | str | None = None
     author: _User | None = None
     note_tweet: "Tweet | None" = None
     note_post: "Tweet | None" = None
@@ -86,9 +89,15 @@ class Tweet(Struct, gc=False):
     errors: msgspec.Raw = msgspec.Raw()
     limit: msgspec.Raw = msgspec.Raw()
     delete: msgspec.Raw = msgspec.Raw()
+    scrub_geo: msgspec.Raw = msgspec.Raw()
+    status_withheld: msgspec.Raw = msgspec.Raw()
+    user_withheld: msgspec.Raw = msgspec.Raw()
+    warning: msgspec.Raw = msgspec.Raw()
+    disconnect: msgspec.Raw = msgspec.Raw()
 
 
 _decode = msgspec.json.Decoder(Tweet, strict=False).decode
+_NOTICES = "meta errors limit delete scrub_geo status_withheld user_withheld warning disconnect".split()
 _NOBODY, _NOTHING = _User(), _Includes()
 
 
@@ -103,8 +112,10 @@ def decode(document: str) -> Tweet:
 
 def posts_in(document: Tweet) -> list[Post]:
     """Raises ValueError if a tweet lacks what a post needs."""
+    if document.statuses is not None:
+        return [_post(tweet, {}, {}) for tweet in document.statuses]
     if document.data is None:
-        is_notice = document.text is None and (document.meta or document.errors or document.limit or document.delete)
+        is_notice = not (document.text or document.full_text) and any(getattr(document, name) for name in _NOTICES)
         return [] if is_notice else [_post(document, {}, {})]
     includes = document.includes or _NOTHING
     users = {str(user.id): user for user in includes.users}
@@ -132,7 +143,9 @@ def _post(tweet: Tweet, users: dict[str, _User], others: dict[str, Tweet]) -> Po
     if original:
         original_id = _id(original)
         original_source_id, original_source, writer = _account(original, users)
-        original_source, original_at = original_source or "unknown", _time(original, original_id)
+        if not (writer.screen_name or writer.username) and (repost := _REPOST.match(tweet.text or "")):
+            original_source = repost[1]  # the page holds the original, but not its author
+        original_at = _time(original, original_id)
         text = f"RT @{original_source}: {text}"
     elif repost := _REPOST.match(text):
         original_source, writer = repost[1], _NOBODY
@@ -141,8 +154,9 @@ def _post(tweet: Tweet, users: dict[str, _User], others: dict[str, Tweet]) -> Po
     newsroom = is_newsroom(writer.name or "", writer.description or "", followers or 0)
     joined = _seconds(writer.created_at) if writer.created_at else None
     return Post(
-        post_id, _time(tweet, post_id), source_id, source, text, str(reply_to) if reply_to else None, quote_of,
-        link, newsroom, joined, original_id, original_source_id, original_source, original_at,
+        post_id, _time(tweet, post_id), source_id, source, text, str(reply_to) if reply_to else None,
+        str(quote_of) if quote_of else None, link, newsroom, joined,
+        original_id, original_source_id, original_source, original_at,
     )  # fmt: skip
 
 
@@ -150,16 +164,17 @@ def _id(tweet: Tweet) -> str:
     given = tweet.id_str or tweet.id
     if given is None:
         raise ValueError("it is not a tweet: there is no id")
-    if isinstance(given, float):
-        raise ValueError(f"its id was rounded to {given}")
+    if not _ID.fullmatch(str(given)):
+        raise ValueError(f"its id, {given!r:.40}, is rounded or malformed")
     return str(given)
 
 
 def _account(tweet: Tweet, users: dict[str, _User]) -> tuple[str, str, _User]:
-    user = tweet.user or tweet.author or users.get(tweet.author_id or "", _NOBODY)
+    user = tweet.user or tweet.author or users.get(str(tweet.author_id or ""), _NOBODY)
     handle = user.screen_name or user.username
-    source_id = str(user.id_str or user.id or tweet.author_id or handle or "")
-    return source_id, handle or source_id, user
+    number = None if isinstance(user.id, float) else user.id  # a rounded id could be several accounts'
+    source_id = str(user.id_str or number or tweet.author_id or handle or "")
+    return source_id, handle or source_id or "unknown", user
 
 
 def _text_and_link(tweet: Tweet) -> tuple[str, str | None]:
@@ -178,7 +193,9 @@ def _text_and_link(tweet: Tweet) -> tuple[str, str | None]:
 
 def _time(tweet: Tweet, tweet_id: str) -> int:
     if tweet.created_at:
-        return _seconds(tweet.created_at)
+        if (at := _seconds(tweet.created_at)) not in _TIMES:
+            raise ValueError(f"its time, {tweet.created_at!r}, is not in this century")
+        return at
     if tweet_id.isdecimal() and _FIRST_TIMED_ID < int(tweet_id) < 1 << 63:
         return ((int(tweet_id) >> 22) + _ID_EPOCH_MS) // 1000
     raise ValueError("it has no time")
@@ -192,5 +209,5 @@ def _seconds(stamp: str) -> int:
     try:
         time = datetime.fromisoformat(iso)
     except ValueError:
-        raise ValueError(f"its time, {stamp!r}, is not in one of X's formats") from None
+        raise ValueError(f"its time, {stamp!r:.40}, is not in one of X's formats") from None
     return int((time if time.tzinfo else time.replace(tzinfo=UTC)).timestamp())
