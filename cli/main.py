@@ -10,7 +10,7 @@ from pathlib import Path
 import typer
 
 from bot.settings import read_text
-from cli import inspect, live, offline, verdict
+from cli import evaluate, inspect, live, offline, verdict
 from cli.output import note
 from store.database import default_path
 from store.errors import CalmwireError
@@ -26,9 +26,10 @@ app = typer.Typer(
 for command in (
     *(offline.demo, live.init, live.run, offline.import_, offline.replay),
     *(inspect.claims, inspect.explain, inspect.sources, inspect.posts, inspect.status),
-    *(live.review, live.dashboard, offline.evaluate),
+    *(live.review, live.dashboard, evaluate.evaluate),
 ):
-    app.command(command.__name__.rstrip("_"))(command)
+    summary = (command.__doc__ or "").partition(".\n")[0].partition(". ")[0] + "."  # or a long one is cut short
+    app.command(command.__name__.rstrip("_"), short_help=summary)(command)
 app.add_typer(verdict.app, name="verdict")
 
 
@@ -43,7 +44,9 @@ def main() -> None:
     except CalmwireError as error:
         _fail(str(error))
     except sqlite3.DatabaseError as error:
-        _fail(f"The database {default_path()} cannot be used: {error}. Check the disk, and the file's permissions.")
+        _fail(f"The database {default_path()} cannot be used: {error}. Check the disk, permissions and locks.")
+    except UnicodeEncodeError:
+        _fail("An argument or setting does not fit the system's encoding. Set the locale and the terminal to UTF-8.")
     except OSError as error:
         _fail(f"{error.filename or 'A file'} cannot be used: {error.strerror}. Check the path and its permissions.")
 
@@ -52,7 +55,7 @@ def _load_secrets() -> None:
     if Path(".env").is_file():
         from dotenv import dotenv_values
 
-        for name, value in dotenv_values(stream=io.StringIO(read_text(Path(".env")), None), interpolate=False).items():
+        for name, value in dotenv_values(stream=io.StringIO(read_text(Path(".env"))), interpolate=False).items():
             if value and name.startswith(("X_", "CALMWIRE_")) and not os.environ.get(name):
                 os.environ[name] = value
 

@@ -1,22 +1,29 @@
 """Options that several commands share, and opening the event that they name."""
 
+import shlex
+from pathlib import Path
 from typing import Annotated
 
 import typer
 from sqlite_utils import Database
 
 from bot import settings
-from cli.output import note
-from store import events
+from bot.settings import Mood, Similarity
+from cli.output import clock, note
+from store import events, posts
 from store.database import connect, default_path
 from store.errors import CalmwireError
 from store.events import Event
 
 EventName = Annotated[str | None, typer.Option("--event", metavar="NAME", help="Default: the latest event.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Top = Annotated[int, typer.Option(min=1, max=10**9, metavar="N", help="How many to list.")]
+Top = Annotated[int, typer.Option(min=1, callback=lambda top: min(top, 10**9), metavar="N", help="How many to list.")]
 All = Annotated[bool, typer.Option("--all", help="List them all.")]
-ClaimId = Annotated[str, typer.Argument(help="A claim's id, from `claims` or a digest.")]
+ClaimId = Annotated[str, typer.Argument(metavar="ID", help="A claim's id, from `claims` or a digest.")]
+MoodOption = Annotated[Mood | None, typer.Option(help="Default: learned.", case_sensitive=False)]
+SimilarityOption = Annotated[Similarity | None, typer.Option(help="Default: tfidf.", case_sensitive=False)]
+FILES_HELP = "X's v1.1 or v2 JSON Lines, plain or gzipped."
+Files = Annotated[list[Path], typer.Argument(metavar="FILE", help=FILES_HELP)]
 
 
 def claim_id(typed: str) -> int:
@@ -32,6 +39,12 @@ def open_event(name: str | None, *, analysed: bool = False) -> tuple[Database, E
     event = events.get(db, name)
     if not name:
         note(f"Event: {event.name}", "dim")
-    if analysed and event.analysed_at is None and not event.live:
-        raise CalmwireError(f"The event is not analysed yet. Run `calmwire replay --once --event {event.name}`.")
-    return db, event, settings.recorded(event.settings)
+    chosen = settings.recorded(event.settings)
+    if analysed and not event.live:
+        remedy = f"Run `calmwire replay --event {shlex.quote(event.name)}`."
+        if event.analysed_at is None:
+            raise CalmwireError(f"The event is not analysed yet. {remedy}")
+        if (span := posts.span(db, event.id)) and span[1] >= event.analysed_at:
+            # A replay that was stopped must not pass for a whole one.
+            note(f"Posts after {clock(event.analysed_at, chosen.zone)} are not analysed. {remedy}", "yellow")
+    return db, event, chosen

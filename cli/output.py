@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, tzinfo
+from itertools import chain, islice
 
 from rich.console import Console, RenderableType
 from rich.table import Column, Table
@@ -38,7 +39,7 @@ def show(view: RenderableType) -> None:
 
 
 def note(message: str, style: str = "") -> None:
-    err.print(text(message, style), soft_wrap=True)
+    err.print(text(message, style), soft_wrap=not err.is_terminal)
 
 
 def iso(at: int | None, zone: tzinfo) -> str | None:
@@ -50,7 +51,7 @@ def clock(at: int, zone: tzinfo) -> str:
 
 
 def print_json(value: object) -> None:
-    print(json.dumps(value), flush=True)
+    out.out(json.dumps(value))
 
 
 def print_json_array(values: Iterable[object]) -> None:
@@ -59,15 +60,17 @@ def print_json_array(values: Iterable[object]) -> None:
     for value in values:
         sys.stdout.write(f"{opening}\n{json.dumps(value)}")
         opening = ","
-    print("[]" if opening == "[" else "\n]")
+    print("[]" if opening == "[" else "\n]", flush=True)
 
 
 def print_table(headings: list[str], rows: Iterable[list[Text]], limit: int = 500) -> None:
     """Laying out a table takes a millisecond a row, so a long list, like one in a pipe, gets plain lines."""
-    cells = list(rows)
+    rest = iter(rows)
+    cells = list(islice(rest, limit + 1))
     if len(cells) > limit or not out.is_terminal:
         print(*headings, sep="\t")
-        sys.stdout.writelines("\t".join(cell.plain for cell in row) + "\n" for row in cells)
+        sys.stdout.writelines("\t".join(cell.plain for cell in row) + "\n" for row in chain(cells, rest))
+        sys.stdout.flush()  # a closed pipe must be met here, and not as Python exits
         return
     columns = [Column(heading, no_wrap=heading != "Text", overflow="fold") for heading in headings]
     table = Table(*columns, box=None, pad_edge=False)
@@ -78,10 +81,12 @@ def print_table(headings: list[str], rows: Iterable[list[Text]], limit: int = 50
 
 @contextmanager
 def progress(label: str) -> Iterator[Callable[[int, int], None]]:
-    """A bar on stderr, moved by calling the value with what is done and the total."""
+    """A bar on the terminal, moved by calling the value with what is done and the total."""
     from rich.progress import Progress
 
-    # Redirecting stdout draws results above the bar, but would empty a pipe.
-    with Progress(console=err, transient=True, disable=not err.is_terminal, redirect_stdout=out.is_terminal) as bar:
+    # Only the console that draws the bar can keep lines above it, and a pipe's reader would print all over it.
+    console = out if sys.stdout.isatty() else err
+    drawn = sys.stderr.isatty() and (sys.stdout.isatty() or sys.stdout.seekable())
+    with Progress(console=console, transient=True, disable=not drawn, redirect_stdout=False) as bar:
         task = bar.add_task(label, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)

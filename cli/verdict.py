@@ -11,7 +11,7 @@ from store.events import Event
 from store.verdicts import Kind
 
 app = typer.Typer(
-    help="Confirm, reject, merge or split claims, for good.\n\nExample: calmwire verdict reject 12",
+    help="Confirm, reject, merge or split claims.\n\nExample: calmwire verdict reject 12",
     no_args_is_help=True,
 )
 
@@ -35,7 +35,9 @@ def reject(id: ClaimId, event: EventName = None) -> None:
 
 
 @app.command()
-def merge(ids: Annotated[list[str], typer.Argument(help="Two or more claims' ids.")], event: EventName = None) -> None:
+def merge(
+    ids: Annotated[list[str], typer.Argument(metavar="ID", help="Two or more claims' ids.")], event: EventName = None
+) -> None:
     """Make one claim of several that say the same thing.
 
     Example: calmwire verdict merge 12 15
@@ -46,10 +48,10 @@ def merge(ids: Annotated[list[str], typer.Argument(help="Two or more claims' ids
 @app.command()
 def split(
     id: ClaimId,
-    posts: Annotated[list[str], typer.Argument(help="Posts' ids, from `explain`.")],
+    posts: Annotated[list[str], typer.Argument(metavar="POST", help="Posts' ids, from `explain`.")],
     event: EventName = None,
 ) -> None:
-    """Move posts, and those like them, out of a claim and into a new one.
+    """Move posts, and those like them, to a new claim.
 
     Example: calmwire verdict split 12 1134239576111771648
     """

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from sqlite_utils import Database
 
+from bot.arrays import Flags
 from bot.claims.analysis import analyse
 from bot.claims.window import Window
 from bot.evaluation.labels import Label
@@ -38,11 +39,13 @@ def compare(
     settings: Settings,
     top: int,
     progress: Callable[[int, int], None],
-) -> list[Result]:
-    """As in the paper, finding neutral claims is judged on the union of every method's top claims."""
+) -> tuple[list[Result], int]:
+    """Each method's result, and the number of labels that matched a post."""
     settings = replace(settings, once=True)
     window = Window(event, settings, live=False).slide(db, END_OF_TIME, (), ())
-    label = [labels.get(post.id) for post in posts.get(db, window[0]["seq"].tolist())]
+    # A repost says what its original does, so one label serves both.
+    ids = [p.id if p.id in labels else p.original_id or "" for p in posts.get(db, window[0]["seq"].tolist())]
+    label = [labels.get(post_id) for post_id in ids]
     if not any(label):
         raise CalmwireError("No label is for a post of this archive. Check that post_id holds the posts' whole ids.")
     runs = {}
@@ -53,19 +56,18 @@ def compare(
         runs[method] = analysis.shown[analysis.ranked()[:top]], neutral, analysis.estimate, time.perf_counter() - began
         progress(len(runs), len(Method))
 
+    # As in the paper, finding neutral claims is judged on the union of every method's top claims.
     pool = {post: found for shown, *_ in runs.values() for post in shown if (found := label[post]) and found.voice}
-    is_report = np.array([found.voice == "report" for found in pool.values()], bool)
+    if not pool:
+        raise CalmwireError("No top claim's post has a voice in the labels. Label more posts, or raise --top.")
+    is_report = np.array([found.voice == "report" for found in pool.values()])
     results = []
     for method, (shown, neutral, estimate, seconds) in runs.items():
-        said = neutral[np.fromiter(pool, int)]
-        hits, leading = (said & is_report).sum(), [label[post] for post in shown]
+        leading = [label[post] for post in shown]
         results.append(
             Result(
                 method,
-                precision=_share(hits, said.sum()),
-                recall=_share(hits, is_report.sum()),
-                f1=_share(2 * hits, said.sum() + is_report.sum()),
-                accuracy=_share((said == is_report).sum(), len(pool)),
+                *measures(neutral[list(pool)], is_report),
                 judged=len(pool),
                 valuable=_share(sum(found.valuable for found in leading if found), len(leading)),
                 unlabelled=leading.count(None),
@@ -74,7 +76,14 @@ def compare(
                 seconds=round(seconds, 2),
             )
         )
-    return results
+    return results, len(labels.keys() & ids)
+
+
+def measures(said: Flags, truth: Flags) -> tuple[float, float, float, float]:
+    """Precision, recall, F1 and accuracy."""
+    hits, claimed, real = (said & truth).sum(), said.sum(), truth.sum()
+    accuracy = _share((said == truth).sum(), len(truth))
+    return _share(hits, claimed), _share(hits, real), _share(2 * hits, claimed + real), accuracy
 
 
 def _share(part: float | np.number, whole: float | np.number) -> float:

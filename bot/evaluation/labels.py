@@ -1,6 +1,7 @@
 """Reads a table of labels. See docs/evaluate.md."""
 
 import csv
+import io
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -32,16 +33,15 @@ def read(path: Path) -> dict[str, Label]:
     """Each label, by its post's id."""
     if not path.is_file():
         raise CalmwireError(f"There is no file of labels at {path}. Name one with --labels.")
-    text = "\n".join(read_text(path).splitlines())
+    text = read_text(path)
     header = _HEADER.search(text)
     if not header or "voice" not in header[0].lower():
         raise CalmwireError(f"{path} needs a header row with post_id and voice, and perhaps veracity and stance.")
-    rows = csv.reader(
-        text[header.start() :].split("\n"), delimiter=max(",;\t|", key=header[0].count), skipinitialspace=True
-    )
-    names = [name.strip().lower().replace(" ", "_") for name in next(rows)]
+    delimiter = max(",;\t|", key=header[0].count)
+    rows = csv.reader(io.StringIO(text[header.start() :]), delimiter=delimiter, skipinitialspace=True, strict=True)
     labels: dict[str, Label] = {}
     try:
+        names = [name.strip().lower().replace(" ", "_") for name in next(rows)]
         for cells in rows:
             if any(cell.strip() for cell in cells):
                 post_id, label = _label(dict(zip(names, map(str.strip, cells), strict=False)))
@@ -49,13 +49,14 @@ def read(path: Path) -> dict[str, Label]:
                     raise ValueError(f"post {post_id} is labelled twice, differently")
     except (ValueError, csv.Error) as error:
         line = text.count("\n", 0, header.start()) + rows.line_num
-        raise CalmwireError(f"In {path}, line {line}: {error}. Correct that line.") from None
+        remedy = "the quotes up to that line" if isinstance(error, csv.Error) else "that line"
+        raise CalmwireError(f"In {path}, line {line}: {error}. Correct {remedy}.") from None
     return labels
 
 
 def _label(row: dict[str, str]) -> tuple[str, Label]:
     post_id = row.get("post_id", "").lstrip("'")
-    if re.fullmatch(r"\d[.,]\d+E\+?\d+", post_id, re.IGNORECASE):
+    if re.fullmatch(r"\d+[.,]\d+(?:E\+?\d+)?", post_id, re.IGNORECASE):
         raise ValueError(f"a spreadsheet rounded the id to {post_id}; ids must be kept as text")
     if not post_id:
         raise ValueError("the post_id is empty")
