@@ -15,7 +15,9 @@ from pathlib import Path
 from bot.settings import Method, Mood
 
 ONCE = "valuable false major_covered neutral_f1 true_reports_kept true_vs_false_auc cluster_precision cluster_f1"
-LIVE = "items claims valuable false false_follow_ups major_covered median_delay_min correctable corrected wrongly_corrected"
+LIVE = """
+items claims valuable false false_follow_ups major_covered median_delay_min correctable corrected wrongly_corrected
+"""
 
 
 def score(before: str, after: str) -> dict[str, float]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlite_utils import Database
 
 from bot.digest.thresholds import BEYOND_DOUBT, DOUBTED, FIRM
-from bot.settings import Method, Settings
+from bot.settings import Settings
 from store import claims, history, items, posts
 from store.claims import Aside, Claim, Shown
 from store.errors import CalmwireError
@@ -83,12 +83,14 @@ def explain(db: Database, event: Event, settings: Settings, claim_id: int) -> Ex
         reasons.append(f"It has not been told. {_why_untold(claim)}")
     roles = claims.roles(db, event.id, claim.id)
     reasons.append(_sources(claim.witnesses, roles))
-    if settings.method == Method.pooled:
-        reasons.append(
-            f"Its log-odds move by {claim.support:+.1f} for its witnesses and how firmly they speak,"
-            f" {claim.authority:+.1f} for officials, news sources and reviewers, {claim.doubt:+.1f} for how replies"
-            f" take it, and {claim.dispute:+.1f} for rival claims."
-        )
+    parts = {
+        "its witnesses and how firmly they speak": claim.support,
+        "officials, news sources and reviewers": claim.authority,
+        "how replies take it": claim.doubt,
+        "rival claims": claim.dispute,
+    }
+    if moved := [f"{log_odds:+.1f} for {cause}" for cause, log_odds in parts.items() if round(log_odds, 1)]:
+        reasons.append(f"Its credibility, in log-odds, moves by {'; '.join(moved)}.")
     [earliest] = claims.members(db, event.id, claim.id, 1)
     witnesses = claims.members(db, event.id, claim.id, LISTED, "witness")
     return Explanation(

@@ -24,12 +24,14 @@ ItemIds = list[int] | None
 
 def init(
     name: Annotated[str, typer.Argument(help="A short name for the event.")],
-    keyword: Annotated[list[str], typer.Option("--keyword", "-k", help="A word, phrase or hashtag. Repeat it.")],
+    keyword: Annotated[
+        list[str], typer.Option("--keyword", "-k", metavar="K", help="A word, phrase or hashtag. Repeat it.")
+    ],
     more: Annotated[list[str] | None, typer.Argument(hidden=True)] = None,
 ) -> None:
     """Add an event to calmwire.toml.
 
-    Example: calmwire init river-flood --keyword "river flood" --keyword "#riverflood"
+    Example: calmwire init river-flood -k "river flood" -k "#riverflood"
     """
     from bot.starter import add_event
 
