@@ -4,24 +4,36 @@ import re
 import unicodedata
 from datetime import datetime, tzinfo
 
-from bot.publish.x_length import BARE_DOMAIN
+import regex
+
 from bot.settings import Settings
+from bot.text import phones
 from bot.text.plain import one_line
 from store.claims import Claim, Status
 from store.posts import Post
 
 _MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
-_LINK = r"(?:https?:[!-~]*…?|pic\.twitter\.com/\w+)"
-_LAST_LINKS = re.compile(rf"(?:\s*{_LINK})++(?=(?:\s*(?:[#@]\w+|via))*+\s*$)", re.IGNORECASE)
-_EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
-_PHONE = re.compile(r"(?<![\d$£€])(?<!\d[:,.])\+?\(?\d(?:[ .()/–-]{0,3}\d){6,14}(?!\d|[:,]\d)")
-_NOT_A_PHONE = re.compile(
-    r"\d{4}[-/.][01]?\d[-/.][0-3]?\d(?: \d{1,4})?|[0-3]?\d[-/.][0-3]?\d[-/.](?:19|20)\d\d(?: \d{1,4})?"  # dates
-    r"|[1-9]\d?(?:[ .]\d{3}){2}|\d{1,3}\.\d+(?:[ /–-]+\d{1,3}\.\d+)*"  # millions, decimals
-    r"|\d{1,3}00 ?[–-] ?\d{1,3}00|(?:19|20)\d\d ?[/–-] ?(?:19|20)\d\d"  # ranges
+_LINK = re.compile(
+    r"(?:(?:https?://t\.co|pic\.twitter\.com)/[a-z0-9]*"
+    r"|https?:(?:// (?=[\w-]+\.[a-z]))?(?:[!-~]*[a-z0-9/=#_-])?)(?:…|\.\.\.)?",
+    re.IGNORECASE | re.ASCII,
 )
+_TRAILER = re.compile(r"(?:\[link]|[#@]\w++|via)++\.?")
+# Latin letters only, since other scripts put no space between an address and the words beside it.
+_EMAIL = regex.compile(
+    r"""(?<![\p{Latin}\d_.+%-]) [\p{Latin}\d_.+%-]++
+    (?: (?:@|\ ?[\[(]at[])]\ ?) (?:[\p{Latin}\d-]++(?:\.|\ ?[\[(]dot[])]\ ?)){1,8} [a-z]{2,}
+      | \ ?(?:@|\ at\ )\ ? (?:gmail|hotmail|yahoo|outlook|icloud) (?:\.|\ dot\ )[a-z]{2,} )""",
+    regex.IGNORECASE | regex.VERBOSE,
+)
+_DOMAIN_DOT = regex.compile(r"(?<=[^\s.])\.(?=\p{L}[\p{L}\p{M}])")
+_PILED_MARKS = regex.compile(r"(\p{M}{30})\p{M}+")  # normalising these takes quadratic time
+_INNER_QUOTES = str.maketrans("“”", "‘’")
+_WHEN = rf"\d\d? (?:{'|'.join(_MONTHS)}) \d\d:\d\d"
+# Each part of a thread has one of these near its start, so an echo that was cut short has it too.
 _OWN = re.compile(
-    r"independent sources?\. .{1,80}, \d+ \w{3} \d\d:\d\d|^\(\d+/\d+, continued\)|withdrawn after review\. It"
+    rf"\d independent sources?\.\s(?:.{{1,80}},\s{_WHEN}|A member of the public|.{{0,30}}…)"
+    rf"|(?:CORRECTION:|UPDATE to) the report of {_WHEN}|\(\d+/\d+, continued\)"
 )
 
 
@@ -29,15 +41,14 @@ def word(claim: Claim, post: Post, settings: Settings) -> str:
     official = is_official(post, settings)
     who = f"{post.writer} (official)" if official else post.writer if post.newsroom else "A member of the public"
     sources = f"{claim.witnesses} independent source{'' if claim.witnesses == 1 else 's'}"
-    quotation = outgoing(post.words, keep_contacts=official)
     time = when(post.written_at, settings.zone)
-    return f"{claim.status.capitalize()}, {sources}. {outgoing(who)}, {time}: “{quotation}”"
+    return f"{claim.status.capitalize()}, {sources}. {outgoing(who)}, {time}: {_quoted(post, official)}"
 
 
 def word_follow_up(kind: str, earlier: Post, outcome: str | None, news: str, zone: tzinfo) -> str:
     report = f"the report of {when(earlier.written_at, zone)}"
     if outcome == Status.REJECTED:
-        return f"CORRECTION: {report} is withdrawn after review. It read: “{outgoing(earlier.words)}”"
+        return f"CORRECTION: {report} is withdrawn after review. It read: {_quoted(earlier, False)}"
     return f"CORRECTION: {report} is {outcome}. {news}" if kind == "correction" else f"UPDATE to {report}. {news}"
 
 
@@ -49,17 +60,15 @@ def when(at: int, zone: tzinfo) -> str:
 
 def outgoing(text: str, *, keep_contacts: bool = False) -> str:
     """The text with nothing in it that pings, links, or reaches a private person."""
-    text = _LAST_LINKS.sub("", _run_on(unicodedata.normalize("NFC", text).replace("＠", "@")))
-    text = re.sub(_LINK, "[link]", text, flags=re.IGNORECASE).rstrip(" :;-–")
-    if keep_contacts:
-        text = _EMAIL.sub(lambda match: match[0].replace("@", " at "), text)
-    else:
-        text = _EMAIL.sub("[e-mail]", text)
-        text = _PHONE.sub(lambda match: match[0] if _NOT_A_PHONE.fullmatch(match[0]) else "[phone]", text)
-    text = re.sub(r"^\.@|(?<![\w@])@+(?=\w)|(?<![\w$])\$+(?=[A-Za-z])", "", text)
-    text = re.sub(r"@(?=\w)", "@ ", text)
+    text = unicodedata.normalize("NFC", _PILED_MARKS.sub(r"\1", _run_on(text.replace("＠", "@"))))
+    text = _without_last_links(_LINK.sub("[link]", text))
+    text = _EMAIL.sub(lambda match: match[0].replace("@", " at ") if keep_contacts else "[e-mail]", text)
+    # "@5pm" means "at 5pm", so there the sign stays, with a space that stops the ping.
+    text = re.sub(r"^\.@(?=\D)|(?<![\w@$])[@$]++(?=[^\W\d])", "", text)
+    text = re.sub(r"@(?=\w)|\$(?=[A-Za-z])", r"\g<0> ", text)
     # X makes a link of a bare domain too, and charges for it.
-    return one_line(BARE_DOMAIN.sub(lambda match: match[0].replace(".", ". "), text))
+    text = one_line(_DOMAIN_DOT.sub(". ", text))
+    return text if keep_contacts else phones.hide(text)
 
 
 def is_official(post: Post, settings: Settings) -> bool:
@@ -68,7 +77,21 @@ def is_official(post: Post, settings: Settings) -> bool:
 
 def is_own_item(text: str) -> bool:
     """Whether the text is an item, or an echo of one. It is then no evidence for what it tells."""
-    return ("independent source" in text or "continued)" in text or "review. It" in text) and bool(_OWN.search(text))
+    return ("independent" in text or "continued)" in text or "report of" in text) and bool(_OWN.search(text))
+
+
+def _quoted(post: Post, official: bool) -> str:
+    """A post cannot close the quotation and go on in our voice."""
+    return f"“{outgoing(post.words, keep_contacts=official).translate(_INNER_QUOTES)}”"
+
+
+def _without_last_links(text: str) -> str:
+    """Only a link in mid-sentence needs its gap marked."""
+    words, tail = text.split(), []
+    while words and _TRAILER.fullmatch(words[-1]):
+        tail.append(words.pop())
+    kept = [word for word in (word.replace("[link]", "") for word in reversed(tail)) if word.strip(".")]
+    return " ".join(words + kept).rstrip(" :;-–")
 
 
 def _run_on(text: str) -> str:

@@ -2,9 +2,15 @@
 
 import re
 
-# C0 and C1 controls drive a terminal, and direction controls can make a line read as something else.
-_CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u061c\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
+_CONTROLS = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f"  # these drive a terminal
+    "\u061c\u200e\u200f\u202a-\u202e\u2066-\u206f"  # these can make a line read as something else
+    "\xad\u180e\u200b\u2060-\u2064\ufeff\ufff9-\ufffb\U000e0000-\U000e007f"  # these hide inside a word
+    "\ud800-\udfff\ufffe\uffff]"  # these are no characters
+)
+# Emoji and some scripts need joiners, but ASCII never does.
+_IDLE_JOINERS = re.compile("(?<=[!-~])[\u200c\u200d]+")
 
 
 def one_line(text: str) -> str:
-    return " ".join(_CONTROLS.sub("", text).split())
+    return " ".join(_IDLE_JOINERS.sub("", _CONTROLS.sub("", text)).split())
