@@ -4,70 +4,140 @@ The rules are English word patterns. They lean toward holding, since a hold cost
 """
 
 import re
+from collections.abc import Callable
+
+from bot.text import people
+from bot.text.people import SOMEONE
+
+LONGEST = 1000  # characters: about five posts of a thread
 
 _RESPONDER = (
-    r"\w*police|\w*(?-i:PD)|officers?|cops?|swat|snipers?|troops|soldiers|deputies|agents|tactical|special forces"
+    r"\w*police\w*|(?-i:[A-Z]*PD|LEOs?|FBI)|officers?|cops?|swat|deputies|agents|tactical|troops|soldiers|units"
 )
-_MOVEMENT = (
-    r"position\w*|surround\w*|mov(?:e|ed|es|ing) (?:in|into|to|towards?)|entering|staging|heading|roof\w*"
-    r"|closing in|about to|preparing to|tak(?:e|ing) cover|pinned|converg\w+|approaching|cornered"
+_SUSPECT = (
+    r"suspects?|gunm[ae]n|shooters?|snipers?|attackers?|killers?|bombers?|arsonists?|perpetrators?|assailants?"
+    r"|terrorists?|murderers?"
 )
-_VIOLENCE = r"suspects?|gunm[ae]n|\w*shoot\w*|shots?|snipers?|hostages?|rifles?|guns?|armed|standoff|manhunt"
+_VIOLENCE = (
+    rf"{_SUSPECT}|\w*shoot\w*|shots?|gunfire|open(?:ed|s) fire|hostages?|rifles?|guns?|armed|standoff|manhunt"
+    r"|stabb\w+|massacre|murder\w*|bomb\w*|attack\w*|ambush\w*|explosives"
+)
+_CRIME = rf"{_VIOLENCE}|arrest\w*|charged|custody|confess\w*|arson|loot\w+"
+_CASE = (
+    r"wanted (?:for|by)|FBI|charges|plead\w*|jail\w*|prison|court|trial|attorneys?|judge"
+    r"|investigat\w+|prosecutors?|alleged\w*|weapons?"
+    r"|firearms?|A[RK].?(?:15|47)|bullets?|to kill|mental\w*|sospechos[oa]|detenid[oa]|asesin\w+|tiroteo|masacre"
+    r"|militia|nationalist|supremac\w+|matanza|atacante|matar|dispar[oó]|armas?"
+)
+_TACTICS = (
+    r"tak\w+ (?:up )?(?:cover|positions?)|positioned|surround(?:s|ed|ing)? (?:the|an?)|mov(?:e|ed|es|ing) in|closing in"
+    r"|about to (?:enter|storm|raid)|pinned|converg\w+|cornered|(?:guns|weapons) drawn|breach(?:ing)? the door"
+)
 _WHEREABOUTS = (
-    r"floors?|garages?|buildings?|corner|streets?|st|blocks?|inside|outside|behind|perimeter|location|area of"
-    r"|checking|searching|sweeping|clearing|drawn|taking fire|running|chasing|stationed|deployed|lined up|storm\w*"
+    r"floors?|garages?|buildings?|corner|alley|roof\w*|stair\w+|entrance|door|inside|outside|behind|perimeter|location"
+    r"|position\w*|surround\w*|stand.?off|check(?:ing)|search(?:ing|ed)|sweeping|clearing"
+    r"|taking fire|running|chasing|pursuit"
+    r"|rushing|stationed|deployed|lined up|storm(?:ing|ed)|entering|staging|head(?:ing|ed)|approaching|mov(?:e|es|ing)"
+    r"|crouch\w+|hiding|holed up|barricad\w+|(?-i:[A-Z]\w+) (?:street|st|avenue|ave|road)|block of"
 )
-_SUSPECT = r"suspects?|gunm[ae]n|shooters?|snipers?|attackers?|killers?|bombers?|arsonists?|perpetrators?"
 _LOOKS = (
-    r"wearing|wore|dressed|described|description|camo\w*|licen[cs]e plate|driving|beard\w*|year.old"
-    r"|(?:black|white|asian|hispanic|arab) (?:males?|females?|m[ae]n|wom[ae]n|guy)"
+    r"wearing|wore|dressed|described|description|camo\w*|hoodie|body armou?r|vest|mask(?:ed)?|shirt|tattoo\w*|plates?"
+    r"|driving|beard\w*|\d\d.y(?:ea)?rs?.old|(?:former|ex|expelled).(?:student|employee|soldier)|(?:photo|picture)s? of"
 )
-_VICTIM = r"victims?|killed|dead|died|dies|slain|missing|body|injured|wounded|shot|RIP"
-_NAMING = r"named|names?|identif\w+|ID'?e?d|identity"
-_NAME = r"(?-i:[A-Z][a-z]+ (?:[A-Z]\w*\.? )?[A-Z][a-z]+)"
-_PERSON = (
-    r"(?-i:(?:Mr|Mrs|Ms|Dr|Cpl|Sgt|Lt|Capt|Const|Officer|Deputy|Firefighter|Coach)\.? [A-Z][a-z]+)"
-    rf"|{_NAME},? \(?(?:aged? )?\d\d?(?=[,)])|year.old (?:\w+ )?{_NAME}"
+_SOMEBODY = r"m[ae]n|wom[ae]n|males?|females?|guys?|dudes?|person|kid|teen\w*|cop"
+_ORIGIN = r"black|white|asian|hispanic|latino|arab|middle.eastern"
+_HARMED = r"victims?|killed|dead|died|dies|death of|slain|missing|body|injured|wounded|drowned|RIP|funeral|last seen"
+_FATE = (
+    r"killed(?! (?:at least |over |more than )?(?:\d|hundreds|dozens))|died|dies|dead|drowned|missing|injured|last seen"
 )
-_GROUP = r"muslims?|islam\w*|jews?|jewish|(?:im)?migrants?|refugees?|foreigners?|antifa|black lives matter|blm"
+_ROLE = r"firefighter|chief|officer|deputy|coach|teacher|student|soldier|pilot|driver|son|daughter|\w+.old"
+_NAMING = r"named|names?|identified|identif(?:y|ies)|ID['’]?e?d|identity"
+_PERSON = r"(?-i:(?:Mr|Mrs|Ms|Cpl|Sgt|Lt|Capt|Const|Constable|Officer|Deputy|Firefighter|Coach)\.? [A-Z][a-z]+)"
+_GROUP = (
+    r"muslims?|islam\w*|jihad\w*|isis|jews?|jewish|christians?|(?:im)?migrants?|refugees?|foreigners?|illegals|blacks"
+    r"|whites|antifa|black ?lives ?matter|blm|liberals?|democrats?|republicans?|conservatives?|leftists?"
+    r"|(?:left|right).wing|supremac\w+|nationalists?|racists?|thugs?|rioters"
+)
+_NATURE = (
+    r"climate|weather|winds?|rains?|storms?|lightning|hurricane|typhoon|cyclone|\w*quake|\w*fires?|floods?|flooding"
+)
+# These have the words of blame or of an appeal, and are neither.
+_HARMLESS = re.compile(
+    rf"\b(?:(?:{_NATURE})(?: change)?(?: (?:is|are|was|being|been|has|to|may|be))* (?:blamed?|responsible for)"
+    rf"|blamed (?:for (?:at least )?\w+ deaths?|on (?:\w+ )?(?:{_NATURE}))|donat\w+ blood|blood donations?"
+    r"|(?:water|fire|air|aerial|initial|heart|panic) (?:bomb|attack)\w*|killer (?:storm|\w*quake|typhoon|cyclone))\b",
+    re.IGNORECASE,
+)
 
 
-def _near(one: str, other: str, gap: int = 80) -> str:
+def _has(*patterns: str) -> Callable[[str], bool]:
+    """A test that a text has every one of the patterns, as whole words."""
+    compiled = [re.compile(rf"(?<!\w)(?:{pattern})(?!\w)", re.IGNORECASE) for pattern in patterns]
+    return lambda text: all(pattern.search(text) for pattern in compiled)
+
+
+def _near(one: str, other: str, gap: int = 60) -> str:
     return rf"(?:{one})\b.{{0,{gap}}}\b(?:{other})|(?:{other})\b.{{0,{gap}}}\b(?:{one})"
 
 
 _RULES = {
     "responders' positions or scanner traffic": [
-        r"scanners?|police radio|radio traffic",
-        _near(_RESPONDER, _MOVEMENT, 40),
+        _has(r"scanners?|police radio|radio traffic|dispatch audio"),
+        _has(_near(_RESPONDER, _TACTICS)),
         # Where police are matters to somebody who is shooting, and not to a flood.
-        rf"^(?=.*\b(?:{_VIOLENCE})\b)(?=.*\b(?:{_RESPONDER}|suspects?)\b).*\b(?:{_WHEREABOUTS})",
+        _has(_VIOLENCE, rf"{_RESPONDER}|{_SUSPECT}", _WHEREABOUTS),
+        _has(r"swat|tactical (?:teams?|units?)|special forces"),
+        _has(r"(?:shooting|shots|firing|gunfire)\b.{0,30}\bfrom (?:\w+ ){0,3}(?:building|garage|roof|window|floor)\w*"),
     ],
     "a suspect's name or description": [
-        r"persons? of interest|manhunt for",
-        _near(_SUSPECT, f"{_NAMING}|{_LOOKS}|{_PERSON}"),
-        rf"(?:{_SUSPECT})\W+(?:is |was )?{_NAME}|{_NAME}\W+(?:is|was) (?:\w+ ){{0,3}}(?:{_SUSPECT})",
+        _has(r"persons? of interest|manhunt for|be on the lookout|BOLO"),
+        _has(_SUSPECT, rf"{_NAMING}|{_LOOKS}|{_PERSON}|{SOMEONE}"),
+        _has(_CRIME, rf"(?:{_ORIGIN}) (?:{_SOMEBODY})|(?:is|was|be|someone) (?:{_ORIGIN})"),
+        _has(_CRIME, _near(_SOMEBODY, _LOOKS, 30)),
+        _has(r"(?-i:(?:SUSPECT|GUNMAN|SHOOTER),? (?:IS )?(?!STILL|\w+ED\b)[A-Z]{4,} [A-Z]{3,})"),
+        _has(rf"(?:{_ORIGIN}) (?:{_SUSPECT})|(?:his|her) name(?:['’]?s| is| was)"),
     ],
     "a victim's name": [
-        _near(_VICTIM, f"{_NAMING}|{_PERSON}"),
-        rf"(?:victim|body of|death of|RIP)\W+{_NAME}|{_NAME} (?:(?:was|is|has) )(?:\w+ )?(?:{_VICTIM})",
+        _has(_near(_HARMED, rf"{_NAMING}|{_PERSON}")),
+        _has(r"(?:RIP|R\.I\.P\.?|rest in peace),? (?-i:[A-Z][a-z]+)"),
+        _has(_HARMED, rf"{SOMEONE},? \(?(?:aged? )?\d\d?\b(?! (?:dead|killed|people))\)?|(?:{_ROLE}),? {SOMEONE}"),
+        _has(rf"{SOMEONE}(?:,? (?:who|was|is|has|had|been|still|found|reported|among|one|of|the))* (?:{_FATE})"),
+        _has(rf"{SOMEONE}(?:, [^,.]{{1,40}},| (?:was|is) an? [^,.]{{1,40}} who)(?: was| is| has)? (?:{_FATE})"),
+        _has(rf"(?:victim|missing|(?:body|death|loss|memory|funeral) (?:of|for)|search\w* for|mourns?)\W+{SOMEONE}"),
     ],
+    "the name of a suspect or a victim": [_has(rf"{_CRIME}|{_CASE}", SOMEONE)],
     "blame on a person or group": [
-        r"blam\w+|at fault|fault of|negligen\w+|accus\w+|responsible for|claim\w* responsibility|deliberately",
-        r"(?:shot|killed|murdered|shooting|killing)\b.{0,40} by (?:\w+ )?(?:police|cops?|officers?)",
-        _near(_GROUP, rf"{_SUSPECT}|attack\w*|behind|started|caused|convert|loot\w+|kill\w*"),
+        _has(
+            r"blam\w+|responsible for|at fault|fault of|(?:their|his|her|your|\w+['’]s) fault|negligen\w+"
+            r"|accus\w+|claim\w* responsibility"
+            r"|deliberately|incit\w+|instigat\w+|blood (?:is )?on \w+(?:['’]s)? hands|lawsuits?|sue[sd]?|cover.?up"
+            r"|(?:started|caused|set|lit|sparked) by (?:an? |the |some )?(?:\w+ )?(?:campers?|teens?|teenagers|workers?"
+            r"|m[ae]n|wom[ae]n|company|utility|contractors?|drivers?|students?|kids)"
+        ),
+        _has(r"(?:shot|killed|murdered|beaten)\b.{0,40} by (?:\w+ )?(?:police|cops?|officers?)"),
+        _has(r"(?:police|cops|prote?stt?[eo]rs?) (?:are|is|were|just) (?:\w+ )?(?:shooting|killing|looting)"),
+        _has(r"prote?st[eo]rs? (?:in \w+ )?(?:shoot|shot|kill|attack|open)\w*"),
+        _has(_CRIME, r"stok(?:e|es|ed|ing)|rhetoric|led to|thanks to|failed to|ignored|(?:didn['’]t|did not) act"),
+        _has(r"terrorist (?:group|organi[sz]ation)s?|hate.?monger\w*"),
+        _has(_GROUP, rf"{_CRIME}|behind|started|caused|kill\w*"),
     ],
     "an appeal for money": [
-        r"donat\w+|gofundme|paypal|venmo|cash ?app|bitcoin|fundrais\w+|send money|bank account|account (?:no|number)",
-        r"text \w+ to \d+",
+        _has(
+            r"donat(?:e|ing|ions?)|\w*gofundme|justgiving|paypal|venmo|zelle|cash ?app|bitcoin"
+            r"|crowdfund\w*|fundrais\w+|(?:send|give|raise|raising|need|needs) (?:money|cash|funds)"
+            r"|relief fund|proceeds"
+            r"|(?:give|send|chip in|pledge|contribute) [$£€]\d+|please (?:contribute|give (?:what|generously"
+            r"|now|today|to))|bank account|IBAN"
+            r"|(?:account|acct)\W{0,2}(?:no|number|#)|don(?:ar|a[cz]i[oó]n\w*|ativos?)"
+        ),
+        _has(r"^(?!.*(?:alert|updates|notif|shelter|evac)).*\bte?xt \W?\w+\W? to \d{4,6}"),
     ],
 }
-_PATTERNS = {reason: re.compile(rf"(?<!\w)(?:{'|'.join(rules)})\b", re.IGNORECASE) for reason, rules in _RULES.items()}
-LONGEST = 1000  # characters: about five posts of a thread
 
 
 def hold(text: str) -> str | None:
     """Why the quotation needs review, if it does."""
     if len(text) > LONGEST:
         return "a very long post"
-    return next((reason for reason, pattern in _PATTERNS.items() if pattern.search(text)), None)
+    text = people.mark(_HARMLESS.sub("", " ".join(text.split())))
+    return next((reason for reason, tests in _RULES.items() if any(test(text) for test in tests)), None)
