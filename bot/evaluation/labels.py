@@ -1,4 +1,4 @@
-"""Reads a table of labels. See docs/evaluate.md."""
+"""Reads a table of labels. See docs/commands.md."""
 
 import csv
 import io

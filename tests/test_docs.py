@@ -1,0 +1,42 @@
+"""The docs say what the program does."""
+
+import re
+from dataclasses import fields
+from pathlib import Path
+
+from conftest import calmwire
+from typer.main import get_command
+
+from bot import settings
+from cli.main import app
+from store.database import connect
+
+ROOT = Path(__file__).parents[1]
+
+
+def page(name):
+    return (ROOT / name).read_text(encoding="utf-8")
+
+
+def test_the_readme_shows_the_demos_real_output():
+    shown = re.search(r"```text\n(.*?)```", page("README.md"), re.DOTALL)[1]
+    assert " ".join(shown.split()) in " ".join(calmwire("demo").stdout.split())
+    assert "Ferris Dam" in calmwire(*re.search(r"calmwire (explain \d+)", page("README.md"))[1].split()).stdout
+
+
+def test_ci_runs_the_readmes_test_command():
+    assert re.search(r"^.*/pytest$", page("README.md"), re.MULTILINE)[0] in page(".ci/run")
+
+
+def test_every_command_setting_and_table_is_documented(folder):
+    for command in get_command(app).commands:
+        assert f"| `calmwire {command}" in page("docs/commands.md")
+    for name in {field.name for field in fields(settings.Settings)} - {"paper", "once"}:
+        assert f"`{name}`" in page("docs/settings.md")
+    for table in connect(folder / "new.db", create=True).table_names():
+        assert table.startswith(("_", "sqlite_", "posts_fts_")) or f"`{table}`" in page("docs/database.md")
+
+
+def test_the_example_settings_are_valid():
+    example = re.search(r"```toml\n(.*?)```", page("docs/settings.md"), re.DOTALL)[1]
+    assert settings.parse(example)["river-flood"].official == ("countyoem",)
