@@ -22,6 +22,7 @@ _ASIDE = {
     Aside.OUTDATED: "It has been overtaken by a later count or state.",
     Aside.REJECTED: "A reviewer rejected it.",
     Aside.OFF_TOPIC: "It reads as an advert, or as about something other than an emergency.",
+    Aside.PUSHED: "Many accounts paste it or are new, and hardly any witness it.",
     Aside.ELSEWHERE: "None of its posts names one of the event's places.",
     Aside.CLIPPED: "Its best post is cut short, and the missing words might change its sense.",
     Aside.UNQUOTABLE: "No post in it can be quoted: each is a reply, a question, or empty without its link.",
@@ -80,7 +81,8 @@ def explain(db: Database, event: Event, settings: Settings, claim_id: int) -> Ex
     if claim.aside:
         reasons.append(f"It is set aside. {_ASIDE[Aside(claim.aside)]}")
     elif not told:
-        reasons.append(f"It has not been told. {_why_untold(claim)}")
+        official = shown.post.attested and shown.post.writer.lower() in settings.official
+        reasons.append(f"It has not been told. {_why_untold(claim, official)}")
     roles = claims.roles(db, event.id, claim.id)
     reasons.append(_sources(claim.witnesses, roles))
     parts = {
@@ -110,12 +112,14 @@ def _sources(witnesses: int, roles: dict[str, int]) -> str:
     return f"{counted} Not counted: {others}." if others else counted
 
 
-def _why_untold(claim: Claim) -> str:
+def _why_untold(claim: Claim, official: bool) -> str:
+    if official:
+        return "An earlier notice said the same, or this one was old when it was collected."
     if claim.doubt < -DOUBTED and claim.credibility < BEYOND_DOUBT:
         return "Replies challenge it, so it needs more evidence."
     if claim.witnesses < 2 or claim.credibility < FIRM:
         return "With so little support, only a plain report of harm is told, and only after a wait."
-    return "Digests had graver news or had told its story, or its posts were old by the time it had support."
+    return "It does not read plainly enough as news of harm, or was old, outranked or already told when it had support."
 
 
 def _moves(entries: list[Entry]) -> list[Entry]:

@@ -26,6 +26,7 @@ class Aside(StrEnum):
     OUTDATED = "outdated"
     REJECTED = "rejected"
     OFF_TOPIC = "off-topic"
+    PUSHED = "pushed"
     ELSEWHERE = "elsewhere"
     CLIPPED = "clipped"
     UNQUOTABLE = "unquotable"

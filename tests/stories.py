@@ -109,7 +109,7 @@ def busy_event(seed, count=260, minutes=240):
         earlier = [post for post in story.posts if post.at < START + minute * 60 and not post.original_id]
         match rng.choice(["report", "official", "feeling", "feeling", "repost", "repost", "reply"]):
             case "report":
-                story.report(minute, fact, rng.randint(1, 5))
+                story.report(minute, fact, rng.randint(1, 5), newsroom=rng.random() < 0.4)
             case "official" if rng.random() < 0.3:
                 story.say(minute, fact, "county")
             case "repost" if earlier:

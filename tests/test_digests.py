@@ -76,7 +76,7 @@ def test_a_state_is_followed_as_it_comes_back_and_reminders_are_not_told():
     story = Story()
     closed, reopened = "Highway 9 is closed due to flooding", "Highway 9 has reopened"
     notices = [story.say(0, closed, "county")]
-    story.say(30, "Reminder: Highway 9 remains closed. Detour via Ridge Road.", "county")
+    story.say(30, "Reminder: Highway 9 remains closed for the time being.", "county")
     notices.append(story.say(60, reopened, "county"))
     story.repost(70, notices[0])
     story.report(80, closed, 3)

@@ -4,13 +4,16 @@ import unicodedata
 from datetime import UTC
 
 import pytest
+import regex
 
 from bot.digest.wording import is_own_item, outgoing, word, word_follow_up
-from bot.publish.x_length import BARE_DOMAIN, LIMIT, length
+from bot.publish.x_length import LIMIT, length
 from bot.publish.x_thread import split
 from bot.settings import Settings
 from store.claims import Claim, Status
 from store.posts import Post
+
+BARE_DOMAIN = regex.compile(r"[\w-]\.\p{L}[\p{L}\p{M}]")
 
 PHONES = """
 202-555-0143|(202) 555-0143|+1 202 555 0143|202.555.0143|2025550143|555-0143|202‑555‑0143|1-202-555-0100

@@ -1,8 +1,6 @@
-import time
-
 import pytest
 
-from bot.publish.x_length import BARE_DOMAIN, length
+from bot.publish.x_length import length
 
 JOIN = "\u200d"
 
@@ -57,22 +55,3 @@ def test_an_emoji_sequence_counts_two(emoji):
 )
 def test_doubtful_text_takes_the_higher_count(text, at_least):
     assert length(text) >= at_least
-
-
-@pytest.mark.parametrize("domain", ["a.co", "www.Red-Cross.org.uk", "closed.Roads", "пример.рф"])
-def test_bare_domain_matches_the_whole_name(domain):
-    assert BARE_DOMAIN.findall(f"see...{domain}.") == [domain]
-
-
-@pytest.mark.parametrize("text", ["3.5", "4 p.m.", "U.S.", "e.g. this", "Closed. Roads", "wait...what"])
-def test_bare_domain_leaves_prose_alone(text):
-    assert not BARE_DOMAIN.search(text)
-
-
-@pytest.mark.parametrize("unit", ["a", "a.", "1.", "a-", "é.", "\u0301\u0316", "http://", " a.co/,", f"👩{JOIN}"])
-def test_hostile_text_is_quick(unit):
-    text = unit * (100_000 // len(unit))
-    start = time.process_time()
-    length(text)
-    BARE_DOMAIN.findall(text)
-    assert time.process_time() - start < 3

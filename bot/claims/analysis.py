@@ -63,7 +63,7 @@ def analyse(
         claims["score"] = ranking.importance(posts, grouping, stood, scores, shown).round(3)
         news = np.flatnonzero((claims["aside"] == "") | (claims["aside"] == Aside.CLIPPED))
         news = news[np.argsort(-claims["score"][news], kind="stable")]
-        claims["aside"][ranking.repeats(posts, grouping.centres, shown, news)] = Aside.REPEAT.value
+        claims["aside"][ranking.repeats(posts, grouping, shown, news)] = Aside.REPEAT.value
         claims["tier"] = [ranking.TIERS.get(aside, ranking.LAST_TIER) for aside in claims["aside"]]
     else:
         claims["score"] = estimate.score

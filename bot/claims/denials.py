@@ -13,7 +13,7 @@ from bot.text.words import Kind
 
 CENTRAL = 0.35  # the share of a claim's texts that must use a word for it to be part of what the claim says
 COVERED = 0.6  # the share of a denied statement, by weight, that the claim must make
-RESTATED = 0.75  # or the share of the claim's words that the statement must have
+RESTATED = 0.6  # or the share of the claim's words that the statement must have
 ABOUT_THE_SAME, NEARLY_THE_SAME = 0.2, 0.4  # cosines of a denial with the claim
 
 
@@ -45,6 +45,8 @@ def separate(cluster: Ints, stances: Stances) -> Ints:
     disputed = central * means(stances.asserted, cluster, everyone, faint=0)
     opposed = stances.denies.copy()
     opposed[texts] |= dots(stances.negated[texts], disputed[cluster[texts]]) > 0
+    # "The dam has not given way" negates no word of "the dam collapsed", but it is about the same dam.
+    opposed |= dots(stances.contradicted, central.sign()[cluster]) >= 2
     return number(pair(cluster, opposed))[0]
 
 
@@ -72,6 +74,7 @@ def find(
     # In a small claim, two texts' words must not add up to a statement that neither makes.
     said.data = (said.data >= np.repeat(CENTRAL + 0.6 / size[target], np.diff(said.indptr))).astype(np.float32)
     negated = stances.negated[text] * stances.contradicted[text]
+    words = np.diff(negated.indptr)
     shared, shared_negated = dots(statement.sign(), said), dots(negated, said)
 
     # The statement says little that the claim does not, or else has nearly all that the claim says.
@@ -80,7 +83,7 @@ def find(
     )
     contradicts &= claim[text] != target
     # "No fire damage" does not deny a fire: the claim must assert most of the negated words.
-    contradicts &= stances.denies[text] | (shared_negated > np.diff(negated.indptr) / 2)
+    contradicts &= np.where(stances.denies[text], shared_negated >= words.clip(max=1), shared_negated > words / 2)
     # "Not at the mall" does not say what is not there, so the rest of its text must.
     has_subject = (shared >= 2) & (shared > shared_negated)
     contradicts &= dots(vectors[text], centre) >= np.where(has_subject, ABOUT_THE_SAME, NEARLY_THE_SAME)

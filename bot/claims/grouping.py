@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from bot.arrays import Floats, Ints, Rows, find, number, pair, total
+from bot.arrays import Flags, Floats, Ints, Rows, find, number, pair, total
 from bot.claims import denials, subjects, timeline
 from bot.claims.cluster import cluster
 from bot.claims.vectors import Terms, dots, means, unit
 from bot.claims.verdicts import regroup
-from bot.claims.witnesses import Role, backed, roles
+from bot.claims.witnesses import Prose, Role, backed, roles
 from bot.settings import Method, Mood, Settings, Similarity
 from bot.text.tokens import unpack
 from bot.text.words import Kind
@@ -29,7 +29,9 @@ class Grouping:
     role: Ints
     typical: Floats  # a post's cosine with its claim's centre
     specific: Ints  # how many of its words are not among the window's commonest
+    place: Ints  # the column of the term for its place, or -1
     centres: sparse.csr_array  # claims x terms, of unit length
+    names: Flags  # which terms are names
     denials: denials.Denials
     changes: list[tuple[int, int, timeline.Fate]]  # a claim, the one with a rival value, and the outcome
 
@@ -57,7 +59,8 @@ def group(posts: Rows, tokens: Rows, settings: Settings, told: Ints, verdicts: S
     jaccard = settings.similarity == Similarity.jaccard
     terms = Terms.of(unpack(tokens[first].tolist()), "word" if jaccard else "term", apart)
     vectors, words, stances = terms.tfidf(apart), terms.sets(), denials.Stances.of(terms)
-    untagged = terms.matrix(~terms.tokens.are(Kind.TAG))
+    is_prose = ~terms.tokens.are(Kind.TAG | Kind.NUMBER)
+    prose = Prose(terms.matrix(is_prose), terms.pairs().matrix(is_prose))
     topic, copies = cluster(words if jaccard else vectors, jaccard=jaccard)
     claim = topic[text]
     fates: list[tuple[int, int, timeline.Fate]] = []
@@ -68,18 +71,20 @@ def group(posts: Rows, tokens: Rows, settings: Settings, told: Ints, verdicts: S
             # A feeling about a story is no witness to it. What is less clear is left to the EM.
             topic = number(pair(topic, texts["neutral"] < SURELY_MOODY))[0]
         detailed = (texts["changes"] > 0) & ~texts["chat"] & ~texts["asks"]
-        topic = subjects.by_notice(topic, total(text, posts["official"]) > 0)
+        topic = subjects.by_opening(topic, texts["opens"])
+        topic = subjects.by_notice(topic, total(text, posts["official"]) > 0, prose.words)
         topic = subjects.by_detail(topic, texts, terms, detailed)[text]
         chosen, witness = np.flatnonzero(detailed[text]), np.zeros(len(posts), bool)
         by_value, _ = number(pair(topic[chosen], posts["value"][chosen].view(int)))
-        witness[chosen] = roles(posts.take(chosen), by_value, text[chosen], copies, untagged) == Role.WITNESS
+        witness[chosen] = roles(posts.take(chosen), by_value, text[chosen], copies, prose) == Role.WITNESS
         phase, fates = timeline.follow(posts, topic, detailed[text], witness, told)
         claim = number(pair(topic, phase))[0]
     claim = regroup(claim, posts["seq"], text, vectors, verdicts)
-    role = roles(posts, claim, text, copies, untagged)
+    role = roles(posts, claim, text, copies, prose)
     changes = [
         (int(claim[post]), int(claim[rival]), fate) for post, rival, fate in fates if claim[post] != claim[rival]
     ]
+    place = find(posts["place"], terms.keys)
     specific = words @ (words.T @ ~apart <= max(2, COMMON * (~apart).sum()))
 
     # From here on a text counts once in each claim that has it, as a state can come back in the same words.
@@ -87,9 +92,19 @@ def group(posts: Rows, tokens: Rows, settings: Settings, told: Ints, verdicts: S
     vectors, stances, owner = vectors[text[first]], stances.take(text[first]), claim[first]
     centres = means(vectors, owner, np.ones(len(owner)))
     weight = total(wording, _weight_as_denial(posts, role)) * (not settings.paper)
-    denied = denials.find(owner, stances, vectors, centres, weight, find(posts["place"][first], terms.keys))
+    denied = denials.find(owner, stances, vectors, centres, weight, place[first])
     centres = unit(centres)
-    return Grouping(claim, role, dots(vectors, centres[owner])[wording], specific[text], centres, denied, changes)
+    return Grouping(
+        claim,
+        role,
+        dots(vectors, centres[owner])[wording],
+        specific[text],
+        place,
+        centres,
+        terms.names(),
+        denied,
+        changes,
+    )
 
 
 def _weight_as_denial(posts: Rows, role: Ints) -> Ints:

@@ -1,13 +1,13 @@
 """Which post shows each claim, which claims are set aside, and the order of the rest."""
 
 import numpy as np
-from scipy import sparse
 
 from bot.arrays import Flags, Floats, Ints, Rows, best, first_true, total
 from bot.claims.evidence import Scores
 from bot.claims.grouping import Grouping
 from bot.claims.standing import Standing
 from bot.claims.timeline import Fate
+from bot.claims.vectors import indicator
 from bot.claims.witnesses import Role
 from bot.text.details import Changes
 from store.claims import Aside
@@ -16,6 +16,7 @@ ONE_POST = 190  # characters of a quotation that fit one post on X, beside its s
 REPEAT, REPEAT_COUNT = 0.3, 0.1  # cosines from which two claims, or two counts of one thing, are one story
 COMPARED = 400  # leading claims that are checked for repeats
 ON_TOPIC = 0.35  # the least chance of being about an emergency
+PUSHED = 6  # pasted copies and new accounts for each witness
 SPECIFIC = 6  # uncommon words; more add nothing
 # Lower tiers rank first. A claim that is merely unfit to tell comes before one that is no use to know.
 TIERS = {"": 0, Aside.CLIPPED: 0, Aside.UNQUOTABLE: 1, Aside.CONTESTED: 1, Aside.REPEAT: 2, Aside.OUTDATED: 2}
@@ -23,13 +24,16 @@ LAST_TIER = 3
 
 
 def quotable(posts: Rows, grouping: Grouping) -> Flags:
-    plain = posts["whole"] & posts["stands_alone"] & ~posts["reply"] & (grouping.role == Role.WITNESS)
+    plain = (
+        posts["whole"] & posts["stands_alone"] & ~posts["reply"] & ~posts["advert"] & (grouping.role == Role.WITNESS)
+    )
     return np.asarray(plain | notices(posts))
 
 
 def notices(posts: Rows) -> Flags:
     """Officials' posts that tell something. Their thanks and greetings do not."""
-    reports = posts["warns"] | ((posts["neutral"] > 0.5) | ~posts["feels"]) & posts["stands_alone"]
+    plain = (posts["neutral"] > 0.5) | ~posts["feels"]
+    reports = posts["warns"] | plain & (posts["stands_alone"] | posts["instructs"])
     informs = (
         reports & ~posts["addressed"] | posts["denies"] | posts["negates"] & ~posts["personal"] | (posts["changes"] > 0)
     )
@@ -89,12 +93,18 @@ def set_aside(posts: Rows, grouping: Grouping, standing: Standing, neutral: Floa
     """Why each claim is no news, or ""."""
     vouched = notices(posts)[shown] | (standing.verdict > 0)
     emergency = grouping.mean(posts["emergency"] * ~posts["advert"])
+    # Real news is copied too, but with its link.
+    pushers = grouping.total(
+        ((grouping.role == Role.COPY) & (posts["link_key"] == 0) | posts["new_account"]) & ~posts["repost"]
+    )
+    from_news = grouping.total(posts["newsroom"]) > 0
     reasons = {
         Aside.REJECTED: standing.verdict < 0,
         Aside.OUTDATED: standing.fate == Fate.OUTDATED,
         Aside.CONTESTED: standing.fate > 0,
         Aside.MOODY: (neutral <= 0.5) & ~vouched,
-        Aside.OFF_TOPIC: (emergency < ON_TOPIC) & ~vouched,
+        Aside.OFF_TOPIC: (emergency < ON_TOPIC) & ~(vouched | (posts["warns"] & ~posts["advert"])[shown]),
+        Aside.PUSHED: (pushers >= PUSHED * np.maximum(standing.witnesses, 2)) & ~(vouched | from_news),
         Aside.ELSEWHERE: grouping.total(posts["local"]) == 0,
         Aside.CLIPPED: ~(posts["whole"] | posts["reply"] | vouched[grouping.claim])[shown],
         Aside.UNQUOTABLE: ~quotable(posts, grouping)[shown],
@@ -102,28 +112,31 @@ def set_aside(posts: Rows, grouping: Grouping, standing: Standing, neutral: Floa
     return first_true(reasons, "")
 
 
-def same_story(posts: Rows, centres: sparse.csr_array, shown: Ints, left: Ints, right: Ints) -> Flags:
+def same_story(posts: Rows, grouping: Grouping, shown: Ints, left: Ints, right: Ints) -> Flags:
     """Whether each left claim would be old news to a reader who had each right one.
 
     Notices for two places, or of two states, share most of their words and are not the same.
     """
     one, other = posts[shown[left]][:, None], posts[shown[right]]
-    likeness = (centres[left] @ centres[right].T).toarray()
+    ours, theirs = grouping.centres[left], grouping.centres[right]
+    here, there = (indicator(grouping.place[shown[side]], ours.shape[1]) for side in (left, right))
+    likeness, related = (ours @ theirs.T).toarray(), (here @ theirs.T + ours @ there.T).toarray() > 0
     detailed = (one["changes"] > 0) & (other["changes"] > 0)
-    elsewhere = (one["place"] != other["place"]) & (one["place"] > 0) & (other["place"] > 0)
+    elsewhere = ~related & (one["place"] > 0) & (other["place"] > 0)
     # A toll is old news beside one that is as high.
     as_high = (one["changes"] == Changes.UPWARD) & (one["value"] <= other["value"])
     same_detail = (one["subject"] == other["subject"]) & ((one["value"] == other["value"]) | as_high)
     is_state = one["changes"] == Changes.FREELY
-    by_detail = same_detail & (is_state | (likeness >= REPEAT_COUNT) & ~elsewhere)
-    by_words = (likeness >= REPEAT) & ~(one["warns"] & other["warns"] & elsewhere)
-    return np.asarray(np.where(detailed, by_detail, by_words))
+    beyond_names = ((ours * ~grouping.names) @ theirs.T).toarray() >= REPEAT_COUNT
+    by_words = (likeness >= REPEAT) & beyond_names & ~elsewhere & (one["opens"] * other["opens"] >= 0)
+    by_count = same_detail & (likeness >= REPEAT_COUNT) & ~elsewhere | by_words & (one["value"] == other["value"])
+    return np.asarray(np.where(detailed, np.where(is_state, same_detail, by_count), by_words))
 
 
-def repeats(posts: Rows, centres: sparse.csr_array, shown: Ints, order: Ints) -> Ints:
+def repeats(posts: Rows, grouping: Grouping, shown: Ints, order: Ints) -> Ints:
     """Those of the ranked claims that tell the story of a higher one."""
     top = order[:COMPARED]
-    alike, repeated = same_story(posts, centres, shown, top, top), np.zeros(len(top), bool)
+    alike, repeated = same_story(posts, grouping, shown, top, top), np.zeros(len(top), bool)
     for place in range(len(top)):
         if not repeated[place]:
             repeated[place + 1 :] |= alike[place + 1 :, place]

@@ -4,11 +4,12 @@ import numpy as np
 from scipy import sparse
 
 from bot.arrays import Flags, Ints, Rows, best, find, number, pair
-from bot.claims.vectors import Terms, means, unit
+from bot.claims.vectors import Terms, dots, means, unit
 from bot.text.details import Changes
 from bot.text.words import Kind
 
 SAME_COUNT = 0.35  # the cosine, without the numbers, from which two counts are of the same thing
+AGREED, RESTATED = 0.7, 0.8  # shares of the texts that use a word, and of such words that a notice has
 LEADERS = 60  # the biggest groups with one subject, which the others may join
 
 
@@ -32,12 +33,25 @@ def by_place(cluster: Ints, texts: Rows, terms: Terms, vectors: sparse.csr_array
     return number(pair(cluster, np.where(leaves, place, -1)))[0]
 
 
-def by_notice(cluster: Ints, official: Flags) -> Ints:
-    """Each of an official's notices is a claim of its own: in a template, one word may be another town."""
+def by_opening(cluster: Ints, opens: Ints) -> Ints:
+    """Texts that say "closed" or "full" leave a cluster in which others say "open"."""
+    return number(pair(cluster, (opens < 0) & (np.bincount(cluster, opens > 0)[cluster] > 0)))[0]
+
+
+def by_notice(cluster: Ints, official: Flags, words: sparse.csr_array) -> Ints:
+    """An official's notice is a claim of its own, unless it is the first to say all that the public's posts agree on.
+
+    Notices come from templates in which one word may be another town, and "the dam is sound" must not lend its
+    authority to "the dam collapsed".
+    """
     texts = np.flatnonzero(official)
-    later = np.delete(texts, number(cluster[texts])[1])
+    if not len(texts):
+        return cluster
+    agreed = means(words, cluster, ~official + 1e-9, faint=AGREED).sign()[cluster[texts]]
+    agreeing = texts[dots(words[texts], agreed) >= np.ceil(RESTATED * np.diff(agreed.indptr))]
+    apart = np.setdiff1d(texts, agreeing[number(cluster[agreeing])[1]])
     cluster = cluster.copy()
-    cluster[later] = -1 - later
+    cluster[apart] = -1 - apart
     return number(cluster)[0]
 
 

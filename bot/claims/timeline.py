@@ -17,6 +17,7 @@ from bot.text.details import Changes
 # A toll that grows this many times over needs more evidence, and at the bound it may be another disaster's.
 LEAP, BOUND = 3, 20
 LONG_AFTER_S = 12 * 3600
+TOGETHER_S, SETTLING_S = 600, 1800
 INCIDENTS = 3  # that one group's counts are sorted into, at most
 
 
@@ -45,8 +46,10 @@ class Report(NamedTuple):
     backed: bool  # by a news source, or by citing an authority
     newsroom: bool
     revises: bool
+    at_least: bool  # the value is a lower bound
     told: int  # a Told
     at: int
+    site: int  # the term for its place, or 0
 
 
 @dataclass(eq=False)
@@ -87,7 +90,20 @@ def follow(
     rows = posts[places]
     columns = places, rows["value"], witness[places], rows["official"], backed(rows), rows["newsroom"]
     reports = list(
-        map(Report, *(column.tolist() for column in (*columns, rows["revises"], told[places], rows["written_at"])))
+        map(
+            Report,
+            *(
+                column.tolist()
+                for column in (
+                    *columns,
+                    rows["revises"],
+                    rows["at_least"],
+                    told[places],
+                    rows["written_at"],
+                    rows["place"],
+                )
+            ),
+        )
     )
     starts = np.flatnonzero(np.diff(group[places], prepend=-1)).tolist()
     for start, end in zip(starts, [*starts[1:], len(places)], strict=False):
@@ -108,6 +124,11 @@ def _phases(reports: list[Report], changes: Changes, incidents: int = INCIDENTS)
         strays = [stray for stray in strays if not _is_of_another_incident(stray, current, changes)]
         theirs = sorted((report for stray in apart for report in stray.reports), key=lambda r: (r.at, r.place))
         others = _phases(theirs, changes, incidents - 1)
+    # Two tolls that start together and both go on being given are a conflict, and not a rise.
+    for earlier in held[-2:-1]:
+        together = current.reports[0].at - earlier.reports[0].at < TOGETHER_S
+        if together and _is_rise(current, earlier, changes) and _reopens(current, earlier):
+            earlier.fate, current.fate, rival = Fate.DISPUTED, Fate.DISPUTED, earlier
     for stray in strays:
         trails = _is_rise(current, stray, changes) and stray.reports[0].at < current.reports[0].at
         if not trails and _reopens(current, stray):
@@ -124,19 +145,35 @@ def _walk(reports: list[Report], changes: Changes) -> tuple[list[Phase], list[Ph
     pending: dict[float, Phase] = {}
     for report in reports:
         current, past = held[-1], latest_with.get(report.value)
-        comes_back = (
-            report.official or report.told == Told.AS_A_CHANGE or (report.revises and changes == Changes.FREELY)
-        )
-        if past and (past is current or (past.established and not comes_back)):
+        if past and (past is current or (past.established and not _brings_back(report, current, changes))):
             past.add(report)
             continue
         challenger = pending.setdefault(report.value, Phase(report.value))
         challenger.add(report)
         if fate := _takeover(current, challenger, changes):
             current.fate = fate
+            held[-1:] = [*_elsewhere(current, report, changes), current]
             held.append(pending.pop(report.value))
             latest_with[report.value] = challenger
     return held, list(pending.values())
+
+
+def _brings_back(report: Report, current: Phase, changes: Changes) -> bool:
+    """Whether a report of an old value is news of its return, and not an echo."""
+    # A newsroom is heard once the old state has had time to drop out of its reports.
+    afresh = report.revises or (report.newsroom and report.counts and report.at > current.reports[0].at + SETTLING_S)
+    return report.official or report.told == Told.AS_A_CHANGE or (afresh and changes == Changes.FREELY)
+
+
+def _elsewhere(ended: Phase, report: Report, changes: Changes) -> list[Phase]:
+    """A road that reopens at one town is still closed at another. Takes officials' notices of that out of the phase."""
+    sites = {each.site for each in ended.reports if each.official}
+    if changes != Changes.FREELY or not report.site or report.site not in sites or not sites - {0, report.site}:
+        return []
+    reports, ended.reports, standing = ended.reports, [], Phase(ended.value)
+    for each in reports:
+        (ended.reports.append if each.site in (0, report.site) else standing.add)(each)
+    return [standing]
 
 
 def _is_rise(new: Phase, old: Phase, changes: Changes) -> bool:
@@ -154,7 +191,8 @@ def _takeover(current: Phase, challenger: Phase, changes: Changes) -> Fate:
     """What becomes of the current value, if the challenger now replaces it."""
     natural = changes == Changes.FREELY or _is_rise(challenger, current, changes)
     if challenger.official or challenger.told == Told.AS_A_CHANGE:
-        return Fate.OUTDATED if natural else Fate.WITHDRAWN
+        compatible = challenger.reports[-1].at_least and not challenger.revises  # with a higher toll
+        return Fate.OUTDATED if natural else Fate.DISPUTED if compatible else Fate.WITHDRAWN
     # Anyone can write "officials say", so it takes newsrooms to overrule an official.
     if challenger.sources < 2 or (current.official and challenger.newsrooms < 2):
         return Fate.STANDS
@@ -174,5 +212,6 @@ def _takeover(current: Phase, challenger: Phase, changes: Changes) -> Fate:
 def _reopens(current: Phase, stray: Phase) -> bool:
     """Whether a value that did not take over has enough behind it to leave the question open."""
     later = [report for report in stray.reports if report.counts and report.place > current.reports[0].place]
+    later = [report for report in later if not (report.at_least and stray.value < current.value)]
     enough = len(later) >= max(3, current.sources / 2) or sum(report.backed for report in later) >= 2
     return enough and not current.official

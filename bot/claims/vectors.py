@@ -1,6 +1,6 @@
 """Texts as rows of a sparse matrix, with a column for each term in the window."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -37,6 +37,17 @@ class Terms:
         matrix.sum_duplicates()
         np.minimum(matrix.data, 1, out=matrix.data)
         return matrix
+
+    def pairs(self) -> "Terms":
+        """Each term joined to the one before it, which is how word order shows."""
+        joined = self.tokens.all.copy()
+        joined["term"][1:] += joined["term"][:-1] * 31 * (np.diff(self.tokens.text) == 0)
+        return Terms.of(replace(self.tokens, all=joined), "term", np.zeros(self.tokens.texts, bool))
+
+    def names(self) -> Flags:
+        """Which terms are nearly always written with a capital."""
+        uses = np.bincount(self.column)
+        return np.asarray(np.bincount(self.column, self.tokens.are(Kind.CAPITAL)) >= 0.8 * uses)
 
     def sets(self) -> sparse.csr_array:
         return self.matrix(np.ones(len(self.column), bool))

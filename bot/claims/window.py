@@ -93,7 +93,7 @@ class Window:
             packed += tokens.pack(tokens.are(compared))
         rows[list(READING.names or ())] = readings.take(text)
         keys = np.fromiter(map(hash, packed), int)
-        rows["text_key"] = pair(pair(keys, readings["subject"]), readings["place"])[text]
+        rows["text_key"] = pair(pair(keys, readings["subject"]), pair(readings["place"], readings["opens"]))[text]
         return [rows, np.array(packed, object)[text], source_ids]
 
     def _facts(self, seq: int, post: Post, words: str, own: Collection[str]) -> tuple[int, ...]:

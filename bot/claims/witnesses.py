@@ -1,6 +1,7 @@
 """Which posts are independent evidence for their claim."""
 
 from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -10,6 +11,8 @@ from bot.claims.vectors import dots, means
 
 # A template has this many words that this share of a claim's texts use, and a rewording is mostly those.
 TEMPLATE_WORDS, TEMPLATE_SHARE, REWORDED = 5, 0.7, 0.7
+SAME_ORDER = 0.5  # the share of its word pairs that a rewording keeps
+MANY_TEXTS = 20
 
 
 class Role(IntEnum):
@@ -23,10 +26,17 @@ class Role(IntEnum):
     RELAY = 7  # credits an outlet that is already counted
 
 
-def roles(posts: Rows, claim: Ints, text: Ints, copies: Ints, words: sparse.csr_array) -> Ints:
+class Prose(NamedTuple):
+    """Texts x terms and texts x pairs of terms, without the hashtags and numbers that any report would share."""
+
+    words: sparse.csr_array
+    pairs: sparse.csr_array
+
+
+def roles(posts: Rows, claim: Ints, text: Ints, copies: Ints, prose: Prose) -> Ints:
     """Each post's Role. A repost whose original is not in the window stands in for it.
 
-    `text` says which row of `copies` and `words` is each post's.
+    `text` says which row of `copies` and `prose` is each post's.
     """
     role = np.full(len(posts), Role.WITNESS.value, np.int8)
     role[posts["asks"] & ~posts["official"]] = Role.QUESTION
@@ -41,8 +51,9 @@ def roles(posts: Rows, claim: Ints, text: Ints, copies: Ints, words: sparse.csr_
 
     everyone = np.ones(len(posts), bool)
     demote_all_but_first(text, everyone, Role.COPY)
-    demote_all_but_first(copies[text], _reworded(number(copies[text])[0], text, words, 0), Role.COPY)
-    demote_all_but_first(claim, _reworded(claim, text, words, TEMPLATE_WORDS), Role.COPY)
+    demote_all_but_first(copies[text], _reworded(number(copies[text])[0], text, prose, 0), Role.COPY)
+    demote_all_but_first(claim, _reworded(claim, text, prose, TEMPLATE_WORDS), Role.COPY)
+    demote_all_but_first(claim, _recombined(claim, text, prose.words), Role.COPY)
     demote_all_but_first(posts["link_key"], posts["link_key"] != 0, Role.COPY)
     demote_all_but_first(posts["writer_key"], everyone, Role.AGAIN)
     demote_all_but_first(posts["source_key"], ~posts["repost"], Role.AGAIN)
@@ -52,12 +63,29 @@ def roles(posts: Rows, claim: Ints, text: Ints, copies: Ints, words: sparse.csr_
     return role
 
 
-def _reworded(group: Ints, text: Ints, words: sparse.csr_array, least: int) -> Flags:
-    """Which posts are little more than the words that most of their group's texts share, if those are enough."""
+def _reworded(group: Ints, text: Ints, prose: Prose, least: int) -> Flags:
+    """Which posts are little more than the words that most of their group's texts share, in much the same order."""
     wording, first = number(pair(group, text))
-    own, group = words[text[first]], group[first]
-    shared = dots(own, means(own, group, np.ones(len(group)), faint=TEMPLATE_SHARE).sign()[group])
-    return np.asarray((shared >= least) & (shared >= REWORDED * np.diff(own.indptr)))[wording]
+    several = np.flatnonzero(np.bincount(group[first])[group[first]] > 1)
+    text, group = text[first[several]], number(group[first[several]])[0]
+    reworded = np.zeros(len(first), bool)
+    reworded[several] = True
+    for matrix, enough, share in ((prose.words, least, REWORDED), (prose.pairs, 0, SAME_ORDER)):
+        own = matrix[text]
+        shared = dots(own, means(own, group, np.ones(len(group)), faint=TEMPLATE_SHARE).sign()[group])
+        reworded[several] &= (shared >= enough) & (shared >= share * np.diff(own.indptr))
+    return reworded[wording]
+
+
+def _recombined(claim: Ints, text: Ints, words: sparse.csr_array) -> Flags:
+    """Which posts of a big claim have no word that an earlier one lacked, as when a program spins phrases."""
+    wording, first = number(pair(claim, text))
+    big = np.flatnonzero(np.bincount(claim[first])[claim[first]] >= MANY_TEXTS)
+    own = words[text[first[big]]].tocoo()
+    recombined = np.zeros(len(first), bool)
+    recombined[big] = True
+    recombined[big[own.row[number(pair(claim[first[big]][own.row], own.col))[1]]]] = False
+    return recombined[wording]
 
 
 def backed(posts: Rows) -> Flags:

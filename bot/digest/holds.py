@@ -91,6 +91,7 @@ _RULES = {
     ],
     "a suspect's name or description": [
         _has(r"persons? of interest|manhunt for|be on the lookout|BOLO"),
+        _has(r"looking for|last seen|wanted|do not approach", _SOMEBODY, rf"{_ORIGIN}|{_LOOKS}"),
         _has(_SUSPECT, rf"{_NAMING}|{_LOOKS}|{_PERSON}|{SOMEONE}"),
         _has(_CRIME, rf"(?:{_ORIGIN}) (?:{_SOMEBODY})|(?:is|was|be|someone) (?:{_ORIGIN})"),
         _has(_CRIME, _near(_SOMEBODY, _LOOKS, 30)),
@@ -98,6 +99,7 @@ _RULES = {
         _has(rf"(?:{_ORIGIN}) (?:{_SUSPECT})|(?:his|her) name(?:['’]?s| is| was)"),
     ],
     "a victim's name": [
+        _has(rf"{SOMEONE}, \d\d?,|{SOMEONE} (?:was|is|were) (?:swept away|trapped|buried)"),
         _has(_near(_HARMED, rf"{_NAMING}|{_PERSON}")),
         _has(r"(?:RIP|R\.I\.P\.?|rest in peace),? (?-i:[A-Z][a-z]+)"),
         _has(_HARMED, rf"{SOMEONE},? \(?(?:aged? )?\d\d?\b(?! (?:dead|killed|people))\)?|(?:{_ROLE}),? {SOMEONE}"),
@@ -114,6 +116,10 @@ _RULES = {
             r"|(?:started|caused|set|lit|sparked) by (?:an? |the |some )?(?:\w+ )?(?:campers?|teens?|teenagers|workers?"
             r"|m[ae]n|wom[ae]n|company|utility|contractors?|drivers?|students?|kids)"
         ),
+        _has(
+            r"(?:campers?|teens?|teenagers|workers?|m[ae]n|wom[ae]n|company|utility|kids)\b.{0,30} (?:started|caused)"
+        ),
+        _has(r"(?:started|caused|sparked) by (?-i:(?!Hurricane|Typhoon|Cyclone|Tropical|Storm)[A-Z]\w+ [A-Z]\w+)"),
         _has(r"(?:shot|killed|murdered|beaten)\b.{0,40} by (?:\w+ )?(?:police|cops?|officers?)"),
         _has(r"(?:police|cops|prote?stt?[eo]rs?) (?:are|is|were|just) (?:\w+ )?(?:shooting|killing|looting)"),
         _has(r"prote?st[eo]rs? (?:in \w+ )?(?:shoot|shot|kill|attack|open)\w*"),

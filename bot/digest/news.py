@@ -7,7 +7,6 @@ from datetime import UTC, datetime
 import numpy as np
 
 from bot.claims.ranking import same_story
-from bot.claims.witnesses import Role
 from bot.digest.desk import Desk
 from bot.digest.thresholds import (
     BEYOND_DOUBT,
@@ -19,7 +18,6 @@ from bot.digest.thresholds import (
     NEWSWORTHY,
     OLD_S,
     PLAIN,
-    PUSHED,
     SUMMARY_ITEMS,
     WAIT_DIGESTS,
     WIDELY_NEWSWORTHY,
@@ -39,7 +37,7 @@ def tell(desk: Desk, since: int) -> Iterator[Item]:
     ranked = analysis.ranked()
     leading = ranked[analysis.claims["aside"][ranked] == ""][:LEADING]
     told = np.array([place for item in desk.told if (place := desk.place_of(item)) >= 0], int)
-    alike = same_story(analysis.posts, analysis.grouping.centres, analysis.shown, leading, np.append(leading, told))
+    alike = same_story(analysis.posts, analysis.grouping, analysis.shown, leading, np.append(leading, told))
     stale = alike[:, len(leading) :].any(axis=1) | np.isin(analysis.claims["id"][leading], [i.claim for i in desk.told])
     # What has had no new witness for some digests has missed its moment.
     witnessed = analysis.posts["at"] >= desk.fresh_since
@@ -73,14 +71,11 @@ def _is_ready(desk: Desk, place: int) -> bool:
         return False
     if claim.witnesses > 1 and claim.credibility >= FIRM:
         return True
-    # A report that many push and hardly anyone witnesses is more suspect for it.
-    grouping = desk.analysis.grouping
-    pushers = np.isin(grouping.role[grouping.claim == place], [Role.COPY, Role.NEW_ACCOUNT]).sum()
-    if post["new_account"] or (pushers > PUSHED * claim.witnesses and not post["newsroom"]):
-        return False
     waited = desk.settings.once or len(history.of_claim(desk.db, desk.event, claim.id)) > WAIT_DIGESTS
     grounded = post["newsroom"] or post["cites"] or post["warns"] or post["changes"] or claim.witnesses > 1
-    return bool(waited and grounded and gravity >= GRAVE and not (post["hedges"] or post["personal"]))
+    return bool(
+        waited and grounded and gravity >= GRAVE and not (post["hedges"] or post["personal"] or post["new_account"])
+    )
 
 
 def _is_recycled(desk: Desk, claim: Claim, post: Post) -> bool:

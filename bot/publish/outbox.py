@@ -17,6 +17,7 @@ from store.items import Item, Part, State
 
 log = logging.getLogger(__name__)
 RETRY_REFUSED_S = 15 * 60
+THREAD_WAIT_S = 120  # for a post in doubt, before the rest of its digest goes out without it
 
 
 class Outbox:
@@ -37,7 +38,7 @@ class Outbox:
         every = items.every(db, self._event)
         withdrawn = {item.id for item in every if item.state == State.WITHDRAWN}
         approved = [item for item in every if item.state == State.APPROVED]
-        unsettled = set()
+        unsettled, broken = set(), set()
         for item in sorted(approved, key=lambda item: (not item.begun, item.kind == "claim")):
             if self._stopping():
                 return
@@ -46,6 +47,10 @@ class Outbox:
                 items.move(db, item.id, item.state, State.WITHDRAWN)
             elif item.follows in unsettled or any(part.state == "sending" for part in parts):
                 unsettled.add(item.id)
+                if any(part.state == "sending" and now < (part.tried_at or 0) + THREAD_WAIT_S for part in parts):
+                    broken.add(item.at)
+            elif item.kind == "claim" and item.at in broken:
+                continue
             elif now >= self._refused_at.get(item.id, 0) + RETRY_REFUSED_S:
                 self._send_item(db, item, parts, now)
 

@@ -8,9 +8,6 @@ LIMIT = 280
 _LINK_WEIGHT = 23
 _LIGHT = ((0, 4351), (8192, 8205), (8208, 8223), (8242, 8247))
 
-# The lookbehind and the cap on labels keep the search linear.
-BARE_DOMAIN = regex.compile(r"(?<![\w-])(?:[\w-]++\.){1,9}\p{L}[\p{L}\p{M}]+")
-
 # X links only top-level domains on its own list, so only familiar ones earn the flat weight.
 _SURE_LINK = regex.compile(
     r"""(?<=(?:^|\s)\(?) (?: https?://t\.co/[a-z0-9]{1,40}\b | (?:https?://)? (?!t\.co/)

@@ -13,7 +13,7 @@ class Count(NamedTuple):
 
 
 TOLLS = {
-    "dead": "dead|killed|died|dies|die|deaths|fatalities|bodies|slain|muertos|fallecidos|morts|patay",
+    "dead": "dead|lives lost|killed|died|dies|die|deaths|fatalities|bodies|slain|muertos|fallecidos|morts|patay",
     "injured": "injured|wounded|hurt|injuries|heridos|blessés|sugatan",
     "missing": "missing|unaccounted|desaparecidos|disparus|nawawala",
     "destroyed": "destroyed",
@@ -31,7 +31,7 @@ _WHAT = {word: what for what, words in (TOLLS | _FACTS).items() for word in word
 _VERBS = dict.fromkeys(("kill", "kills", "killed", "killing"), "dead") | dict.fromkeys(
     ("injures", "injuring", "wounds", "wounding"), "injured"
 )
-CUES = " ".join([*(word.split()[-1] for word in _WHAT), *_VERBS, "toll"])
+CUES = " ".join([*(word.split()[-1] for word in _WHAT), *_VERBS, "toll", "lives"])
 
 _UNITS = """
 one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
@@ -86,6 +86,7 @@ _FORECAST = re.compile(r"\b(?:not|may|might|could|will|would|expected|likely|set
 _ANOTHER_TIME = re.compile(
     r"\b(?:last (?:year|month)|(?:in|since) (?:19|20)\d\d|years? ago|(?:a|per|each|every) year)\b"
 )
+_CORRECTED = re.compile(r"\b(?:correct|actual|right) (?:number|figure|toll|total|count) is ")
 _ASKS = re.compile(r"[^.!:;]{0,60}\?")
 
 
@@ -94,6 +95,8 @@ def count(text: str) -> Count | None:
     found = filter(None, map(_count, _NUMBER.finditer(lower)))
     if not (first := next(found, None)) or _ANOTHER_TIME.search(lower):
         return None
+    if (corrected := _CORRECTED.search(lower)) and (right := _NUMBER.match(lower, corrected.end())):
+        return first._replace(value=_value(right))
     # The missing are often put first, but it is the dead that readers follow.
     return next((each for each in found if each.what == "dead"), first) if first.what == "missing" else first
 
@@ -114,6 +117,8 @@ def _count(number: re.Match[str]) -> Count | None:
             what, who = _WHAT[then["what"]], ""
         if re.match(r" (?:to|or) \d", text[end:]):
             return None
+    elif before.endswith(("claimed ", "claims ", "claiming ")) and text.startswith(" lives", end):
+        what, who = "dead", ""
     elif then:
         what, who = _WHAT[then["what"]], then["who"]
     else:

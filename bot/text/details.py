@@ -23,12 +23,14 @@ class Detail(NamedTuple):
 
 NONE = Detail(Changes.NEVER, "", 0)
 # A text needs one of these, or a warning word, to be worth searching.
-CUES = f"{counts.CUES} {states.CUES} identified named name"
+CUES = f"{counts.CUES} {states.CUES} identified named name suspect"
 LONGEST = 400  # characters: the news is in a post's opening
 
+_NAME = r"(?:\d\d.year.old )?(?:[A-Z][\w.'’]* ){1,2}([A-Z]\w+)"
 _SUSPECT = re.compile(
     r"\b(?i:(?:suspect|gunman|shooter|attacker)\b(?:(?!victim|not\b|n't|wrongly)[^.!?]){0,40}?"
-    r"\b(?:identified as|named as|name is|named)) (?:\d\d.year.old )?(?:[A-Z][\w.'’]* ){1,2}([A-Z]\w+)"
+    rf"\b(?:identified as|named as|name is|named|is(?= \w+ \w+[,.]))) {_NAME}"
+    rf"|\b(?:names?|named|identify|identified) {_NAME} as (?:\w+ ){{0,4}}(?:suspect|gunman|shooter|attacker)\b"
 )
 _NOISE = re.compile(r"https?:\S+|@\w+")
 
@@ -41,6 +43,6 @@ def detail(text: str) -> Detail:
     if count := counts.count(text):
         changes = Changes.UPWARD if count.what in counts.TOLLS else Changes.BY_MISTAKE
         return Detail(changes, f"{count.what} {count.group or ''}", count.value)
-    if ("name" in (lower := text.lower()) or "identified" in lower) and (suspect := _SUSPECT.search(text)):
-        return Detail(Changes.BY_MISTAKE, "suspect", crc32(suspect[1].lower().encode()))
+    if suspect := _SUSPECT.search(text):
+        return Detail(Changes.BY_MISTAKE, "suspect", crc32((suspect[1] or suspect[2]).lower().encode()))
     return NONE

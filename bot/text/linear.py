@@ -54,6 +54,11 @@ def predict(tokens: Tokens) -> dict[str, Floats]:
     return dict(zip(MODELS, logistic(rows @ weights[:-1] + weights[-1]).T, strict=True))
 
 
+def unknown(tokens: Tokens) -> Flags:
+    """Which words did not recur across the disasters of the training data. With a capital, one is likely a name."""
+    return np.asarray(_shipped()[0][tokens.all["word"] % BUCKETS] < 0)
+
+
 @cache
 def _shipped() -> tuple[Ints, Floats]:
     """The weights have a column for each model, a row for each known bucket, and the intercepts last."""

@@ -7,7 +7,7 @@ from zlib import crc32
 
 import numpy as np
 
-from bot.arrays import Flags, Floats, Rows
+from bot.arrays import Flags, Floats, Rows, number
 from bot.text import details, linear, places, stance
 from bot.text.tokens import Tokens, term, tokenise
 from bot.text.words import Kind
@@ -24,6 +24,8 @@ READING = np.dtype(
         ("value", "f8"),
         ("changes", "i1"),
         ("revises", "?"),  # says that an earlier figure was wrong, or that a state has come back
+        ("at_least", "?"),
+        ("opens", "i1"),  # 1 if it says that something is open, -1 if closed or full
         ("feels", "?"),  # has a word from the list of mood words
         ("hedges", "?"),
         ("asks", "?"),
@@ -32,6 +34,7 @@ READING = np.dtype(
         ("challenges", "?"),
         ("cites", "?"),  # an authority
         ("warns", "?"),
+        ("instructs", "?"),
         ("personal", "?"),
         ("points", "?"),  # to a picture or a link
         ("advert", "?"),
@@ -39,7 +42,8 @@ READING = np.dtype(
         ("stands_alone", "?"),  # says something without its link
     ]
 )
-_REVISING = "revised revises lowered lowers corrected corrects correction clarified clarifies withdrawn again"
+_REVISING = "revised revises lowered lowers corrected corrects correction clarified clarifies withdrawn again second"
+_INSTRUCTING = "leave move go seek now immediately indoors inside away cover danger dangerous unsafe drink must"
 _KINDS = {
     "feels": Kind.FEELING,
     "hedges": Kind.HEDGE,
@@ -53,11 +57,12 @@ _KINDS = {
     "points": Kind.POINTER,
     "advert": Kind.ADVERT,
 }
+_OUTLETS = "AP AFP Reuters BBC CNN NBC ABC CBS CBC CTV NPR NHK NYT MSNBC Jazeera"
 _CREDIT = re.compile(
     r"(?:\b(?i:via|per|according to|RT|MT) @|[-–—(“\"|] ?@)(\w+)"
     r"|@(\w+) (?:is )?report(?:s|ing)\b"
-    r"|\b(?i:via|per|according to) ([A-Z]{2,5}|Reuters)\b"
-    r"|\b([A-Z]{2,5}|Reuters)(?: News)? (?:is )?report(?:s|ing)\b"
+    r"|\b(?i:via|per|according to) ([A-Z]{3,5})\b|\b([A-Z]{3,5}) (?:is )?report(?:s|ing)\b"
+    rf"|\b({'|'.join(_OUTLETS.split())})\b"
 )
 MIN_WORDS = 3
 VADER_NEUTRAL = 0.05  # the cut-off that VADER's authors give
@@ -78,23 +83,45 @@ def read(texts: Sequence[str], mood: str) -> tuple[Rows, Tokens]:
     rows["whole"] = [not (("…" in text or "..." in text) and _is_clipped(text)) for text in texts]
     rows["stands_alone"] = _stands_alone(tokens)
     rows["length"] = list(map(len, texts))
-    rows["revises"] = (
-        tokens.count(tokens.spell(_REVISING) | tokens.after(tokens.spell("not")) & tokens.are(Kind.NUMBER)) > 0
+    rows["instructs"] = (
+        tokens.count(tokens.spell(_INSTRUCTING) | tokens.after(tokens.spell("do")) & tokens.spell("not")) > 0
     )
+    not_a_number = tokens.after(tokens.spell("not")) & tokens.are(Kind.NUMBER)
+    rows["revises"] = (tokens.count(tokens.spell(_REVISING) | not_a_number) > 0) | rows["denies"]
+    number_next = tokens.after(tokens.are(Kind.NUMBER), -1)
+    rows["at_least"] = tokens.count(tokens.spell("least over than") & number_next) > 0
+    is_full = tokens.spell("full capacity") & tokens.after(tokens.spell("is are now already at completely"))
+    opens, shuts = tokens.spell("open opens opened reopens reopened"), tokens.spell("closed closes shut") | is_full
+    rows["opens"] = np.sign(tokens.count(opens)) - np.sign(tokens.count(shuts))
+    # The models have seen no such script, so there a listed word is the better guide to the topic.
+    listed = tokens.count(tokens.are(Kind.UNSPACED) & tokens.are(Kind.HARM | Kind.WARNING)) > 0
+    rows["emergency"] = np.maximum(rows["emergency"], 0.8 * listed)
+    _search(texts, tokens, rows)
+    return rows, tokens
 
-    # Patterns are slow, so tokens first pick out the texts that could match.
+
+def _search(texts: Sequence[str], tokens: Tokens, rows: Rows) -> None:
+    """Fills in what takes a pattern. Those are slow, so tokens first pick out the texts that could match."""
+    for n in np.flatnonzero(
+        tokens.count(tokens.spell(f"_user via per according reports reporting {_OUTLETS.lower()}"))
+    ).tolist():
+        if credit := _CREDIT.search(texts[n]):
+            rows["relays"][n] = account_key(credit[credit.lastindex or 0])
+    for n in np.flatnonzero(rows["warns"] | (tokens.count(tokens.spell(details.CUES)) > 0)).tolist():
+        changes, subject, value = details.detail(stance.undenied(texts[n]) if rows["denies"][n] else texts[n])
+        if changes:
+            rows["changes"][n], rows["subject"][n], rows["value"][n] = changes, crc32(subject.encode()), value
+
     placed = np.flatnonzero(tokens.count(tokens.spell(places.PREPOSITIONS)) * tokens.has(Kind.CAPITAL))
     words = [places.telling_word(texts[n][: details.LONGEST], notice=rows["warns"][n]) for n in placed.tolist()]
     rows["place"][placed] = [term(word) if word else 0 for word in words]
-    for n in np.flatnonzero(tokens.count(tokens.spell("_user via per according reports reporting"))).tolist():
-        if credit := _CREDIT.search(texts[n]):
-            rows["relays"][n] = account_key(credit[credit.lastindex or 0])
-    cued = rows["warns"] | (tokens.count(tokens.spell(details.CUES)) > 0)
-    for n in np.flatnonzero(cued & ~rows["denies"]).tolist():
-        changes, subject, value = details.detail(texts[n])
-        if changes:
-            rows["changes"][n], rows["subject"][n], rows["value"][n] = changes, crc32(subject.encode()), value
-    return rows, tokens
+    # A text that could overrule another needs a place most, so there any name will do: "Ashby flood: 3 dead".
+    needy = (rows["changes"] == details.Changes.UPWARD)[tokens.text] | tokens.are(Kind.CONTRADICTED)
+    needy &= (rows["place"] == 0)[tokens.text] & ~tokens.after(tokens.spell(". ! ?"))
+    names = tokens.are(Kind.CAPITAL) & tokens.are(Kind.CONTENT) & ~tokens.are(Kind.TAG) & needy
+    first = np.flatnonzero(names & linear.unknown(tokens))
+    first = first[number(tokens.text[first])[1]]
+    rows["place"][tokens.text[first]] = tokens.all["term"][first]
 
 
 def account_key(name: str) -> int:

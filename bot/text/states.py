@@ -26,6 +26,7 @@ _WHOLE = (
 )
 _PLACE = rf"(?:(?:residents |areas? |the area )?(?P<side>{_SIDE} ))?{_WHOLE}<(?P<place>[^>]+)>"
 _OTHERS = r"(?:(?:,| and| &) <[^>]+>\.?){0,4},?"
+_AND_OTHERS = re.compile(r"(?:, <[^>]+>){0,6},? (?:and|&) <[^>]+>")
 _ENDED = (
     r"lifted|lifts?|rescinded|rescinds|cancell?ed|cancels?|ended|ends|expire[sd]|restored|no longer|(?:is|now) over"
 )
@@ -139,7 +140,9 @@ def _notice(notice: re.Match[str]) -> tuple[str, int] | None:
         return None  # something has changed, and it is not clear what
     else:
         value = ALERT if notice["alert"] else IN_FORCE
-    return f"{kind} {_key((found['side'] or '') + found['place'])}", value
+    # One town's all-clear must not end a notice that is for others too.
+    others = _AND_OTHERS.match(found.string, found.end("place") + 1)
+    return f"{kind} {_key((found['side'] or '') + found['place'] + (others[0] if others else ''))}", value
 
 
 def _closure(facility: re.Match[str]) -> tuple[str, int] | None:

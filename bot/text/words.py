@@ -104,6 +104,7 @@ babala lumikas lumilikas inilikas ilikas sarado isinara suspendido
 
 ADVERTS = """
 giveaway coupon coupons discount promo promotion sale bids ebay etsy subscribe hiring jobs nowplaying deals
+licensed affordable quote
 """
 
 # The published mood indicator: a post is moody if it has any of these.
@@ -159,7 +160,9 @@ plane aircraft airplane airliner jet
 fire fires wildfire wildfires blaze bushfire bushfires
 earthquake quake tremor
 explosion blast
+collapsed collapse collapses failed breach breached burst
 send sent
+safe unsafe contaminated undrinkable
 named identified
 aboard onboard
 highway hwy
