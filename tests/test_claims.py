@@ -100,6 +100,14 @@ def test_a_swarm_is_not_told(new):
     assert not story.told("poisoned")
 
 
+def test_the_same_facts_in_another_order_are_not_copies():
+    story = Story()
+    post = story.say(0, "3 people killed in factory explosion in Fernby, police say")
+    story.say(1, "Fernby factory explosion leaves 3 dead")
+    story.say(2, "Officials confirm three dead after blast at Fernby factory")
+    assert story.replay().claim_of(post).witnesses == 3
+
+
 def test_only_the_platform_can_vouch_for_an_officials_words():
     story = Story()
     story.say(0, "RT @county: Evacuation order for Oakdale, leave now", original_source="county")

@@ -111,10 +111,18 @@ def test_a_rising_toll_is_an_update_and_a_stray_or_recycled_one_changes_nothing(
     assert story.claim_of(latest[0]) == story.ranked[0].claim
 
 
-def test_a_withdrawn_figure_is_superseded_while_more_people_repeat_it():
+@pytest.mark.parametrize(
+    "retraction",
+    [
+        "Correction: 3 people dead in Oakdale floods, not 12",
+        "Three people died in the Oakdale floods. The earlier figure of 12 was incorrect.",
+        "We said 12 people had died in the Oakdale floods. The correct number is 3.",
+    ],
+)
+def test_a_withdrawn_figure_is_superseded_while_more_people_repeat_it(retraction):
     story = Story()
     wrong = story.report(0, "12 people dead in Oakdale floods")
-    right = story.say(30, "Correction: 3 people dead in Oakdale floods, not 12", "county")
+    right = story.say(30, retraction, "county")
     story.report(40, "12 people dead in Oakdale floods", 6)
     claim, correction = story.replay().items
     assert (correction.kind, correction.claim, correction.post_id) == ("correction", claim.claim, right.id)
@@ -140,6 +148,10 @@ def test_an_open_conflict_is_disputed_and_each_side_names_the_other():
         "Reports that Ferris Dam has collapsed are false",
         "It is not true that Ferris Dam collapsed",
         "There is no collapse at Ferris Dam",
+        "There is no truth to the rumour that Ferris Dam has collapsed",
+        "There has been no breach or collapse at Ferris Dam",
+        "Ferris Dam is intact. Ignore rumours of a collapse.",
+        "Posts say that Ferris Dam has collapsed. This is not true.",
         "Please stop sharing the Ferris Dam collapse story. It is a hoax.",
     ],
 )
@@ -176,6 +188,8 @@ def test_an_official_who_reverses_a_denial_is_heard():
         "Ferris Dam has collapsed, but no injuries",
         "Do not go near Ferris Dam",
         "The Ferris Dam collapse is not a hoax",
+        "A photo said to show the collapsed Ferris Dam is fake",
+        "Beware of fake fundraisers for victims of the Ferris Dam collapse",
         "Hollow Dam has not collapsed",
         "The cause of the Ferris Dam collapse is not yet known",
     ],
@@ -242,3 +256,75 @@ def test_explain_and_the_past_ranking_show_how_a_rumour_fell():
     assert any("reposts (1)" in reason for reason in why.reasons)
     at, [then] = as_it_stood(story.db, story.event, START + 15 * 60)
     assert (at, then.claim.id, then.claim.status) == (START + 600, claim.id, "widely reported")
+
+
+def test_denials_in_different_words_add_up_but_one_account_counts_once():
+    denials = ["Council denies Ferris Dam has collapsed", "Ferris Dam has not failed, water authority engineers say"]
+    for sources, kinds in ((["gazette", "radio"], ["claim", "correction"]), (["radio", "radio"], ["claim"])):
+        story = Story()
+        story.report(0, DAM)
+        for text, source in zip(denials, sources, strict=True):
+            story.say(20, text, source, newsroom=True)
+        assert story.replay().kinds == kinds
+
+
+@pytest.mark.parametrize(
+    "notices",
+    [
+        ["Residents of Oakdale must leave by 9 pm", "Residents of Oakdale must leave by 5 pm"],
+        ["Homes on the north bank must evacuate", "Homes on the south bank must evacuate"],
+        ["evacuation order issued for oakdale, use the ferry", "evacuation order issued for fernby, use the ferry"],
+        ["Evacuation order issued for Oakdale.", "Evacuation order for Oakdale remains in effect. Get to a roof."],
+        ["Leave Fernby now!", "Fernby residents may return home now.", "Leave Fernby now!"],
+        ["Oakdale tap water is safe to drink.", "Fernby tap water is not safe to drink."],
+        ["Oakdale flood: 6 people dead, avoid the area", "Fernby flood: 2 people dead, avoid the area"],
+    ],
+)
+def test_each_changed_notice_is_told_at_once_and_corrects_nothing(notices):
+    story = Story()
+    posts = [story.say(2 + 30 * n, text, "county") for n, text in enumerate(notices)]
+    story.say(100, notices[-1], "county")
+    told = [(item.post_id, item.at) for item in story.replay().items]
+    assert told == [(post.id, post.at + 60) for post in posts]
+    assert "correction" not in story.kinds
+
+
+@pytest.mark.parametrize(
+    "notices",
+    [
+        ["Evacuation order issued for Oakdale and Fernby.", "Evacuation order for Oakdale has been lifted."],
+        ["Highway 9 is closed at Oakdale.", "Highway 9 is closed at Fernby.", "Highway 9 has reopened at Oakdale."],
+    ],
+)
+def test_one_places_all_clear_does_not_end_anothers_notice(notices):
+    story = Story()
+    posts = [story.say(30 * n, text, "county") for n, text in enumerate(notices)]
+    assert story.replay().claim_of(posts[-2]).status == "reported"
+
+
+def test_a_lower_bound_does_not_dispute_a_higher_toll():
+    story = Story()
+    story.report(0, "200 people injured in Fernby explosion")
+    story.report(30, "more than 100 injured in Fernby explosion")
+    assert story.replay().kinds == ["claim"]
+
+
+def test_two_tolls_that_start_together_and_both_go_on_are_disputed():
+    story = Story()
+    low, high = story.report(0, "7 dead in Fernby derailment"), story.report(2, "12 dead in Fernby derailment")
+    story.report(15, "7 dead in Fernby derailment")
+    assert story.replay().claim_of(low[0]).status == story.claim_of(high[0]).status == "disputed"
+
+
+@pytest.mark.parametrize(
+    ("first", "then"),
+    [
+        ("Oakdale tap water is safe", "Oakdale tap water is contaminated"),
+        ("Hilltop shelter is open for evacuees", "Hilltop shelter is full of evacuees"),
+    ],
+)
+def test_opposites_are_no_support_and_are_told(first, then):
+    story = Story()
+    earlier, later = story.report(0, first), story.report(30, then)
+    assert story.replay().claim_of(earlier[0]).witnesses == story.claim_of(later[0]).witnesses == 4
+    assert len(story.told(then)) == 1

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from bot.arrays import Flags, Floats, Ints, number, pair, total
+from bot.arrays import Flags, Floats, Ints, Rows, number, pair, total
 from bot.claims.cluster import neighbours
 from bot.claims.vectors import Terms, dots, indicator, means, unit
+from bot.claims.witnesses import backed
 from bot.text.words import Kind
 
 CENTRAL = 0.35  # the share of a claim's texts that must use a word for it to be part of what the claim says
@@ -51,17 +52,30 @@ def separate(cluster: Ints, stances: Stances) -> Ints:
 
 
 class Denials(NamedTuple):
-    """Pairs of a claim that denies and a claim that it denies, and the weight of the texts that do it."""
+    """Pairs of a claim that denies and a claim that it denies.
+
+    Denials come in all wordings, so the other two add up every source that denies that claim.
+    """
 
     denier: Ints
     denied: Ints
     weight: Floats
+    backing: Floats
 
 
 def find(
-    claim: Ints, stances: Stances, vectors: sparse.csr_array, centres: sparse.csr_array, weight: Floats, place: Ints
+    claim: Ints,
+    stances: Stances,
+    vectors: sparse.csr_array,
+    centres: sparse.csr_array,
+    speakers: Rows,
+    heard: Flags,
+    place: Ints,
 ) -> Denials:
-    """A text with no weight cannot deny. `place` is the column of each text's place, or -1."""
+    """For each text: the post that speaks for it, whether that is independent, and its place's column or -1."""
+    # Only a report can deny: an angry "no" is not evidence.
+    reports = (speakers["neutral"] > 0.5) & ~speakers["personal"] & speakers["whole"]
+    weight = np.where(speakers["official"], 2, reports * (1 + (backed(speakers) | speakers["denies"]))) * heard
     # "No detour." at the end of a notice is an aside, and too little to say what it is about.
     length = np.diff(stances.contradicted.indptr)
     substantial = (length >= 3) | (length >= np.diff(vectors.indptr) * 0.4) | stances.denies
@@ -92,7 +106,10 @@ def find(
     text, denied = text[contradicts], target[contradicts]
 
     link, first = number(pair(claim[text], denied))
-    behind = total(link, weight[text], len(first))
     # One text's aside is not its claim's view.
-    held = behind >= total(claim, weight)[claim[text[first]]] / 3
-    return Denials(claim[text[first]][held], denied[first][held], behind[held])
+    held = total(link, weight[text], len(first)) >= total(claim, weight)[claim[text[first]]] / 3
+    voice = np.where(speakers["new_account"], 0, speakers["writer_key"])[text]
+    counted = np.flatnonzero(held[link])
+    counted = counted[number(pair(denied[counted], voice[counted]))[1]]
+    against = (total(denied[counted], each[text[counted]], len(size)) for each in (weight, backed(speakers)))
+    return Denials(claim[text[first]][held], denied[first][held], *(each[denied[first][held]] for each in against))

@@ -15,8 +15,8 @@ from bot.truth.reports import Estimate, Reports
 
 HEDGED = 0.5  # of a plain assertion
 # In log-odds.
-OFFICIAL, NEWSROOMS, CITED = 2.0, 0.3, 0.2
-HEDGING, CHALLENGING, DENYING = 0.6, 7.0, 14.0
+OFFICIAL, NEWSROOMS, CITED = 2.0, 0.3, 0.1
+HEDGING, CHALLENGING, DENYING = 0.6, 10.0, 14.0
 FATES = np.array([0, 1.5, 0, 3.5])  # by Fate: an outdated claim was not wrong
 VERDICT = 20.0
 USUAL_REPLIES = 10  # a claim's replies are weighed as if it also had this many like the window's

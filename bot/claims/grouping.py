@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from bot.arrays import Flags, Floats, Ints, Rows, find, number, pair, total
+from bot.arrays import Flags, Floats, Ints, Rows, best, find, number, pair, total
 from bot.claims import denials, subjects, timeline
 from bot.claims.cluster import cluster
 from bot.claims.vectors import Terms, dots, means, unit
 from bot.claims.verdicts import regroup
-from bot.claims.witnesses import Prose, Role, backed, roles
+from bot.claims.witnesses import Prose, Role, roles
 from bot.settings import Method, Mood, Settings, Similarity
 from bot.text.tokens import unpack
 from bot.text.words import Kind
@@ -91,8 +91,9 @@ def group(posts: Rows, tokens: Rows, settings: Settings, told: Ints, verdicts: S
     wording, first = number(pair(claim, text))
     vectors, stances, owner = vectors[text[first]], stances.take(text[first]), claim[first]
     centres = means(vectors, owner, np.ones(len(owner)))
-    weight = total(wording, _weight_as_denial(posts, role)) * (not settings.paper)
-    denied = denials.find(owner, stances, vectors, centres, weight, place[first])
+    independent = ((role == Role.WITNESS) | posts["official"]) & (not settings.paper)
+    speaker = best(wording, independent * 1 + posts["official"], len(first))
+    denied = denials.find(owner, stances, vectors, centres, posts.take(speaker), independent[speaker], place[first])
     centres = unit(centres)
     return Grouping(
         claim,
@@ -105,9 +106,3 @@ def group(posts: Rows, tokens: Rows, settings: Settings, told: Ints, verdicts: S
         denied,
         changes,
     )
-
-
-def _weight_as_denial(posts: Rows, role: Ints) -> Ints:
-    """Only a report can deny: an angry "no" is not evidence."""
-    reports = (role == Role.WITNESS) & (posts["neutral"] > 0.5) & ~posts["personal"] & posts["whole"]
-    return np.where(posts["official"], 2, reports * (1 + (backed(posts) | posts["denies"])))

@@ -13,7 +13,7 @@ from bot.text.details import Changes
 from store.claims import Aside
 
 ONE_POST = 190  # characters of a quotation that fit one post on X, beside its status and source
-REPEAT, REPEAT_COUNT = 0.3, 0.1  # cosines from which two claims, or two counts of one thing, are one story
+REPEAT, REPEAT_COUNT = 0.34, 0.1  # cosines from which two claims, or two counts of one thing, are one story
 COMPARED = 400  # leading claims that are checked for repeats
 ON_TOPIC = 0.35  # the least chance of being about an emergency
 PUSHED = 6  # pasted copies and new accounts for each witness

@@ -44,9 +44,9 @@ def judge(posts: Rows, grouping: Grouping, verdict: Ints) -> Standing:
     np.maximum.at(official_at, grouping.claim, np.where(posts["official"], posts["written_at"], -1))
     weight = witnesses + backing
 
-    denier, denied, force = grouping.denials
-    witnessed = witnesses[denied] > 0
-    denier, denied, force = denier[witnessed], denied[witnessed], force[witnessed]
+    denier, denied, force, denial_backing = grouping.denials
+    kept = witnesses[denied] > 0
+    denier, denied, force, denial_backing = denier[kept], denied[kept], force[kept], denial_backing[kept]
     denial_later = began[denier] >= began[denied]
     early, late = np.where(denial_later, denied, denier), np.where(denial_later, denier, denied)
     late_weight, early_weight = np.where(denial_later, [force, weight[denied]], [weight[denied], force])
@@ -55,7 +55,7 @@ def judge(posts: Rows, grouping: Grouping, verdict: Ints) -> Standing:
     # What a denial put right goes on being repeated in new words, which is no answer to it.
     echo = ~denial_later & np.isin(denier, denier[denial_later])
     unofficial = official_at[early] < 0
-    weighty = (backing[late] >= 2) & (late_weight >= 4) & ~echo
+    weighty = (np.where(denial_later, denial_backing, backing[denied]) >= 2) & (late_weight >= 4) & ~echo
     strong = ~held & ((official_at[late] > official_at[early]) | weighty & unofficial)
     # Between weak reports hours apart, the world has more likely changed than one of them erred.
     close = began[late] - began[early] < CLOSE_S

@@ -9,7 +9,7 @@ from sqlite_utils import Database
 
 from bot.arrays import Rows, pair
 from bot.digest.wording import is_official, is_own_item
-from bot.settings import Settings, Similarity
+from bot.settings import Mood, Settings, Similarity
 from bot.text.reading import READING, account_key, read
 from bot.text.words import Kind
 from store import posts as stored
@@ -17,6 +17,7 @@ from store.posts import BATCH, END_OF_TIME, Post
 
 MIN_POSTS = 500  # the window stretches back until it has this many
 ALL_TIME = -END_OF_TIME
+NEWSROOM_ODDS = 3  # by how much the same words are likelier to be a report if a news source wrote them
 NEW_ACCOUNT_S = 30 * 86400
 _LINK_NOISE = re.compile(r"^\w+://(?:www\.|m\.)?|[?&](?:utm_|fbclid|ref|cmp|ncid|smid).*|/?#.*|/$")
 
@@ -92,6 +93,9 @@ class Window:
             readings[batch], tokens = read(distinct[batch], self.settings.mood)
             packed += tokens.pack(tokens.are(compared))
         rows[list(READING.names or ())] = readings.take(text)
+        if self.settings.mood == Mood.learned:
+            odds = np.where(rows["newsroom"], NEWSROOM_ODDS, 1)
+            rows["neutral"] *= odds / (odds * rows["neutral"] + 1 - rows["neutral"])
         keys = np.fromiter(map(hash, packed), int)
         rows["text_key"] = pair(pair(keys, readings["subject"]), pair(readings["place"], readings["opens"]))[text]
         return [rows, np.array(packed, object)[text], source_ids]

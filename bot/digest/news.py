@@ -64,7 +64,7 @@ def _is_ready(desk: Desk, place: int) -> bool:
         return True
     if claim.doubt < -DOUBTED:
         return claim.credibility >= BEYOND_DOUBT
-    gravity = post["urgent"] + post["emergency"]
+    gravity = max(post["urgent"] + post["emergency"], NEWSWORTHY * post["warns"])
     # The more sources agree, the less hangs on how one post reads, which matters in languages read less surely.
     wide = claim.status == Status.WIDELY_REPORTED
     if (claim.neutral if wide else post["neutral"]) < PLAIN or gravity < (WIDELY_NEWSWORTHY if wide else NEWSWORTHY):

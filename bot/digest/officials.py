@@ -50,7 +50,7 @@ def _repeats(notice: str, before: list[str]) -> bool:
     """Whether the last notice on the matter said it all. One new word may be another town, or turn the sense round."""
     words = set(map(str.lower, _words(notice)))
     earlier = (set(map(str.lower, _words(text))) for text in reversed(before))
-    last = next((known for known in earlier if len(known & words) >= min(2, len(words))), None)
+    last = next((known for known in earlier if known & words or not words), None)
     return last is not None and words <= last and not _TURNING.intersection(last - words)
 
 

@@ -116,7 +116,7 @@ def _search(texts: Sequence[str], tokens: Tokens, rows: Rows) -> None:
     words = [places.telling_word(texts[n][: details.LONGEST], notice=rows["warns"][n]) for n in placed.tolist()]
     rows["place"][placed] = [term(word) if word else 0 for word in words]
     # A text that could overrule another needs a place most, so there any name will do: "Ashby flood: 3 dead".
-    needy = (rows["changes"] == details.Changes.UPWARD)[tokens.text] | tokens.are(Kind.CONTRADICTED)
+    needy = ((rows["changes"] == details.Changes.UPWARD) | rows["warns"])[tokens.text] | tokens.are(Kind.CONTRADICTED)
     needy &= (rows["place"] == 0)[tokens.text] & ~tokens.after(tokens.spell(". ! ?"))
     names = tokens.are(Kind.CAPITAL) & tokens.are(Kind.CONTENT) & ~tokens.are(Kind.TAG) & needy
     first = np.flatnonzero(names & linear.unknown(tokens))
