@@ -112,7 +112,9 @@ def set_aside(posts: Rows, grouping: Grouping, standing: Standing, neutral: Floa
     return first_true(reasons, "")
 
 
-def same_story(posts: Rows, grouping: Grouping, shown: Ints, left: Ints, right: Ints) -> Flags:
+def same_story(
+    posts: Rows, grouping: Grouping, shown: Ints, left: Ints, right: Ints, cosine: Floats | float = REPEAT
+) -> Flags:
     """Whether each left claim would be old news to a reader who had each right one.
 
     Notices for two places, or of two states, share most of their words and are not the same.
@@ -128,7 +130,9 @@ def same_story(posts: Rows, grouping: Grouping, shown: Ints, left: Ints, right: 
     same_detail = (one["subject"] == other["subject"]) & ((one["value"] == other["value"]) | as_high)
     is_state = one["changes"] == Changes.FREELY
     beyond_names = ((ours * ~grouping.names) @ theirs.T).toarray() >= REPEAT_COUNT
-    by_words = (likeness >= REPEAT) & beyond_names & ~elsewhere & (one["opens"] * other["opens"] >= 0)
+    by_words = (
+        (likeness >= np.reshape(cosine, (-1, 1))) & beyond_names & ~elsewhere & (one["opens"] * other["opens"] >= 0)
+    )
     by_count = same_detail & (likeness >= REPEAT_COUNT) & ~elsewhere | by_words & (one["value"] == other["value"])
     return np.asarray(np.where(detailed, np.where(is_state, same_detail, by_count), by_words))
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 import numpy as np
 
-from bot.claims.ranking import same_story
+from bot.claims.ranking import REPEAT, same_story
 from bot.digest.desk import Desk
 from bot.digest.thresholds import (
     BEYOND_DOUBT,
@@ -18,6 +18,8 @@ from bot.digest.thresholds import (
     NEWSWORTHY,
     OLD_S,
     PLAIN,
+    REPEAT_OF_SCRAP,
+    SCRAP,
     SUMMARY_ITEMS,
     WAIT_DIGESTS,
     WIDELY_NEWSWORTHY,
@@ -37,7 +39,9 @@ def tell(desk: Desk, since: int) -> Iterator[Item]:
     ranked = analysis.ranked()
     leading = ranked[analysis.claims["aside"][ranked] == ""][:LEADING]
     told = np.array([place for item in desk.told if (place := desk.place_of(item)) >= 0], int)
-    alike = same_story(analysis.posts, analysis.grouping, analysis.shown, leading, np.append(leading, told))
+    # A scrap beside a story that was told is more likely a piece of it than a new turn.
+    cosine = np.where(analysis.claims["witnesses"][leading] < SCRAP, REPEAT_OF_SCRAP, REPEAT)
+    alike = same_story(analysis.posts, analysis.grouping, analysis.shown, leading, np.append(leading, told), cosine)
     stale = alike[:, len(leading) :].any(axis=1) | np.isin(analysis.claims["id"][leading], [i.claim for i in desk.told])
     # What has had no new witness for some digests has missed its moment.
     witnessed = analysis.posts["at"] >= desk.fresh_since
@@ -62,8 +66,14 @@ def _is_ready(desk: Desk, place: int) -> bool:
         return claim.witnesses > 1 or desk.settings.paper
     if claim.status == Status.CONFIRMED:
         return True
+    hedged = (
+        post["hedges"]
+        or 2 * desk.analysis.grouping.among_witnesses(desk.analysis.posts["hedges"])[place] >= claim.witnesses
+    )
     if claim.doubt < -DOUBTED:
         return claim.credibility >= BEYOND_DOUBT
+    if hedged and claim.credibility < BEYOND_DOUBT:
+        return False
     gravity = max(post["urgent"] + post["emergency"], NEWSWORTHY * post["warns"])
     # The more sources agree, the less hangs on how one post reads, which matters in languages read less surely.
     wide = claim.status == Status.WIDELY_REPORTED
@@ -73,9 +83,7 @@ def _is_ready(desk: Desk, place: int) -> bool:
         return True
     waited = desk.settings.once or len(history.of_claim(desk.db, desk.event, claim.id)) > WAIT_DIGESTS
     grounded = post["newsroom"] or post["cites"] or post["warns"] or post["changes"] or claim.witnesses > 1
-    return bool(
-        waited and grounded and gravity >= GRAVE and not (post["hedges"] or post["personal"] or post["new_account"])
-    )
+    return bool(waited and grounded and gravity >= GRAVE and not (post["personal"] or post["new_account"]))
 
 
 def _is_recycled(desk: Desk, claim: Claim, post: Post) -> bool:

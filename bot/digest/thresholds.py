@@ -6,5 +6,6 @@ FIRM, BEYOND_DOUBT = 0.58, 0.72  # credibility
 DOUBTED = 0.08  # log-odds lost to replies that challenge a claim
 PLAIN = 0.85  # how surely the post must be a report
 WIDELY_NEWSWORTHY, NEWSWORTHY, GRAVE = 0.95, 1.1, 1.55  # its chances of telling of harm and of an emergency, added up
+SCRAP, REPEAT_OF_SCRAP = 3, 0.25  # with fewer witnesses, a claim is a repeat from this cosine
 WAIT_DIGESTS, FRESH_DIGESTS = 2, 5
 OLD_S = 86400  # a story that is older than this and the window is no longer news
