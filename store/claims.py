@@ -8,6 +8,8 @@ from sqlite_utils import Database
 
 from store.posts import COLUMNS, Post
 
+PAST_TIER = 10  # added for a claim that is in the window only because it was told or judged
+
 
 class Status(StrEnum):
     WIDELY_REPORTED = "widely reported"
@@ -80,7 +82,7 @@ class Source(NamedTuple):
 
 _FIELDS = ", ".join(Claim._fields)
 _SHOWN = (
-    f"select {', '.join(f'claims.{field}' for field in Claim._fields)}, {COLUMNS}, current"
+    f"select {', '.join(f'claims.{field}' for field in Claim._fields)}, {COLUMNS}, current and tier < {PAST_TIER}"
     " from claims cross join posts on posts.seq = claims.post"
 )
 _RANKED = "order by current desc, tier, score desc, claims.id"

@@ -328,3 +328,28 @@ def test_opposites_are_no_support_and_are_told(first, then):
     earlier, later = story.report(0, first), story.report(30, then)
     assert story.replay().claim_of(earlier[0]).witnesses == story.claim_of(later[0]).witnesses == 4
     assert len(story.told(then)) == 1
+
+
+def test_what_was_told_long_ago_crowds_out_no_news():
+    story = Story(window=1800)
+    for n in range(40):
+        story.say(n, f"Evacuation order issued for Zone {n + 1}", "county")
+    story.chatter(50, 200, 600)
+    fire = story.report(200, FIRE)
+    assert story.replay().told("chemical plant")
+    assert story.ranked[0].claim == story.claim_of(fire[0])
+    assert not any(shown.current for shown in story.ranked if "Zone" in shown.post.text)
+
+
+def test_a_news_sources_report_of_an_order_does_not_wait_for_a_second():
+    story = Story()
+    story.say(0, "Mandatory evacuation order issued for Fernby as wildfire nears", "gazette", newsroom=True)
+    story.chatter(0, 60, 12)
+    assert [minute(item) for item in story.replay().items] == [10]
+
+
+def test_a_stretch_of_highway_is_followed_in_a_road_agencys_shorthand():
+    story = Story()
+    story.say(0, "Hwy9 CLOSED btwn 30kms south of Oakdale and Hwy12", "county")
+    story.say(60, "Hwy9 btwn approx. 30kms south of Oakdale and Hwy12, has been reopened", "county")
+    assert story.replay().kinds == ["claim", "update"]

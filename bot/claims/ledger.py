@@ -41,6 +41,7 @@ class Ledger:
         new_witness = analysis.grouping.among_witnesses(member < 0) > 0
         challenged = np.append(new_witness | official_news, False)[analysis.claims["rival"]]
         fading = _remember(claims, before, start, seqs, official_news, challenged)
+        claims["tier"] = claims["tier"] % stored.PAST_TIER + stored.PAST_TIER * (analysis.claims["last_at"] < start)
 
         members = np.zeros(len(seqs), MEMBER)
         members["post"], members["claim"], members["role"] = seqs, ids[claim], analysis.grouping.role

@@ -122,9 +122,11 @@ def same_story(
     one, other = posts[shown[left]][:, None], posts[shown[right]]
     ours, theirs = grouping.centres[left], grouping.centres[right]
     here, there = (indicator(grouping.place[shown[side]], ours.shape[1]) for side in (left, right))
-    likeness, related = (ours @ theirs.T).toarray(), (here @ theirs.T + ours @ there.T).toarray() > 0
+    likeness, names_ours, names_theirs = (
+        (a @ b.T).toarray() for a, b in ((ours, theirs), (here, theirs), (ours, there))
+    )
     detailed = (one["changes"] > 0) & (other["changes"] > 0)
-    elsewhere = ~related & (one["place"] > 0) & (other["place"] > 0)
+    elsewhere = (one["place"] > 0) & (names_ours == 0) & (one["warns"] | (other["place"] > 0) & (names_theirs == 0))
     # A toll is old news beside one that is as high.
     as_high = (one["changes"] == Changes.UPWARD) & (one["value"] <= other["value"])
     same_detail = (one["subject"] == other["subject"]) & ((one["value"] == other["value"]) | as_high)

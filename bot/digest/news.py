@@ -25,6 +25,7 @@ from bot.digest.thresholds import (
     WIDELY_NEWSWORTHY,
 )
 from bot.settings import Method
+from bot.text.details import Changes
 from store import history, posts
 from store.claims import Claim, Status
 from store.items import Item
@@ -80,6 +81,9 @@ def _is_ready(desk: Desk, place: int) -> bool:
     if (claim.neutral if wide else post["neutral"]) < PLAIN or gravity < (WIDELY_NEWSWORTHY if wide else NEWSWORTHY):
         return False
     if claim.witnesses > 1 and claim.credibility >= FIRM:
+        return True
+    # An evacuation order is often reported once, and cannot wait.
+    if post["newsroom"] and post["changes"] == Changes.FREELY:
         return True
     waited = desk.settings.once or len(history.of_claim(desk.db, desk.event, claim.id)) > WAIT_DIGESTS
     grounded = post["newsroom"] or post["cites"] or post["warns"] or post["changes"] or claim.witnesses > 1

@@ -64,8 +64,9 @@ _BECOMES = re.compile(
 
 _FACILITY = re.compile(rf"<((?:highway|interstate) \d+\w?|[^>]+ (?:{places.FACILITIES.replace(' ', '|')}))>")
 _WHERE = (
-    rf"(?:[ ,(-]+(?:in|at|near|from|to|between|and|of|the|over|through|both|directions|jct|highway|km|miles?"
-    rf"|{places.COMPASS}|<[^>]+>|\d+(?:km)?)(?![\w<]))*+[ ,):-]*?"
+    rf"(?:[ ,(-]+(?:in|at|near|from|to|between|and|of|the|over|through|both|directions|jct|highway|kms?|miles?"
+    r"|btwn|about|approx(?:\.|imately)?|town|junction|with"
+    rf"|{places.COMPASS}|<[^>]+>|\d+(?:kms?)?)(?![\w<]))*+[ ,):-]*?"
 )
 _OPEN = r"re-?open(?:ed|s)|opened|open"
 _CLOSED = r"closed|closes|shut|closure"
