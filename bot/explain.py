@@ -81,8 +81,7 @@ def explain(db: Database, event: Event, settings: Settings, claim_id: int) -> Ex
     if claim.aside:
         reasons.append(f"It is set aside. {_ASIDE[Aside(claim.aside)]}")
     elif not told:
-        official = shown.post.attested and shown.post.writer.lower() in settings.official
-        reasons.append(f"It has not been told. {_why_untold(claim, official)}")
+        reasons.append(f"It has not been told. {_why_untold(claim, settings.is_official(shown.post))}")
     roles = claims.roles(db, event.id, claim.id)
     reasons.append(_sources(claim.witnesses, roles))
     parts = {

@@ -13,6 +13,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from store.database import path_from
 from store.errors import CalmwireError
+from store.posts import Post
 
 Method = StrEnum("Method", ["pooled", "msem", "em", "voting", "sums", "truthfinder"])
 Mood = StrEnum("Mood", ["learned", "lexicon", "vader"])
@@ -54,6 +55,9 @@ class Settings:
     @property
     def zone(self) -> tzinfo:
         return ZoneInfo(self.timezone)
+
+    def is_official(self, post: Post) -> bool:
+        return post.attested and post.writer.lower() in self.official
 
     def as_json(self) -> str:
         return json.dumps(asdict(self))

@@ -59,6 +59,7 @@ def group(posts: Rows, tokens: Rows, settings: Settings, told: Ints, verdicts: S
     jaccard = settings.similarity == Similarity.jaccard
     terms = Terms.of(unpack(tokens[first].tolist()), "word" if jaccard else "term", apart)
     vectors, words, stances = terms.tfidf(apart), terms.sets(), denials.Stances.of(terms)
+    place = find(posts["place"], terms.keys)
     is_prose = ~terms.tokens.are(Kind.TAG | Kind.NUMBER)
     prose = Prose(terms.matrix(is_prose), terms.pairs().matrix(is_prose))
     topic, copies = cluster(words if jaccard else vectors, jaccard=jaccard)
@@ -66,14 +67,14 @@ def group(posts: Rows, tokens: Rows, settings: Settings, told: Ints, verdicts: S
     fates: list[tuple[int, int, timeline.Fate]] = []
 
     if not settings.paper:
-        topic = denials.separate(subjects.by_place(topic, texts, terms, vectors), stances)
+        topic = denials.separate(subjects.by_place(topic, place[first], vectors), stances)
         if settings.method == Method.pooled and settings.mood == Mood.learned:
             # A feeling about a story is no witness to it. What is less clear is left to the EM.
             topic = number(pair(topic, texts["neutral"] < SURELY_MOODY))[0]
         detailed = (texts["changes"] > 0) & ~texts["chat"] & ~texts["asks"]
         topic = subjects.by_opening(topic, texts["opens"])
         topic = subjects.by_notice(topic, total(text, posts["official"]) > 0, prose.words)
-        topic = subjects.by_detail(topic, texts, terms, detailed)[text]
+        topic = subjects.by_detail(topic, texts, place[first], terms, detailed)[text]
         chosen, witness = np.flatnonzero(detailed[text]), np.zeros(len(posts), bool)
         by_value, _ = number(pair(topic[chosen], posts["value"][chosen].view(int)))
         witness[chosen] = roles(posts.take(chosen), by_value, text[chosen], copies, prose) == Role.WITNESS
@@ -84,7 +85,6 @@ def group(posts: Rows, tokens: Rows, settings: Settings, told: Ints, verdicts: S
     changes = [
         (int(claim[post]), int(claim[rival]), fate) for post, rival, fate in fates if claim[post] != claim[rival]
     ]
-    place = find(posts["place"], terms.keys)
     specific = words @ (words.T @ ~apart <= max(2, COMMON * (~apart).sum()))
 
     # From here on a text counts once in each claim that has it, as a state can come back in the same words.

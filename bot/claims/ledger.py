@@ -31,12 +31,12 @@ class Ledger:
         """Store the analysis, and return it with lasting ids. `anchors` maps told claims' ids to their posts."""
         seqs, claim = analysis.posts["seq"], analysis.grouping.claim
         member = find(seqs, self._members["post"])
-        was = np.append(self._members, np.zeros(1, MEMBER))[member]
+        was = _rows_at(self._members, member)
         ids, merges = self._match(was["claim"], claim, seqs, anchors, len(analysis.claims))
 
         claims = analysis.claims.copy()
         claims["id"], claims["rival"] = ids, np.append(ids, 0)[claims["rival"]]
-        before = np.append(self._claims, np.zeros(1, CLAIM))[find(ids, self._claims["id"])]
+        before = _rows_at(self._claims, find(ids, self._claims["id"]))
         official_news = analysis.grouping.total(analysis.posts["official"] & (member < 0)) > 0
         new_witness = analysis.grouping.among_witnesses(member < 0) > 0
         challenged = np.append(new_witness | official_news, False)[analysis.claims["rival"]]
@@ -56,7 +56,7 @@ class Ledger:
         stored.save_members(db, self._event, rows)
         stored.merge(db, self._event, merges)
         sources = analysis.sources
-        known = np.append(self._sources, np.zeros(1, SOURCE))[find(sources["key"], self._sources["key"])]
+        known = _rows_at(self._sources, find(sources["key"], self._sources["key"]))
         stored.save_sources(
             db, self._event, sorted(sources[sources != known][["id", "sensitivity", "reliability"]].tolist())
         )
@@ -88,6 +88,11 @@ class Ledger:
         self._last_id += len(fresh)
         lost = (lasting[targets] != ids) & np.isin(ids, self._claims["id"])
         return lasting, list(zip(lasting[targets][lost].tolist(), ids[lost].tolist(), strict=True))
+
+
+def _rows_at(rows: Rows, places: Ints) -> Rows:
+    """A place of -1 gives a row of zeros."""
+    return np.append(rows, np.zeros(1, rows.dtype))[places]
 
 
 def _remember(claims: Rows, before: Rows, start: int, seqs: Ints, official_news: Flags, challenged: Flags) -> Flags:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from bot.arrays import Flags, Ints, Rows, best, find, number, pair
+from bot.arrays import Flags, Ints, Rows, best, number, pair
 from bot.claims.vectors import Terms, dots, means, unit
 from bot.text.details import Changes
 from bot.text.words import Kind
@@ -13,12 +13,11 @@ AGREED, RESTATED = 0.7, 0.8  # shares of the texts that use a word, and of such 
 LEADERS = 60  # the biggest groups with one subject, which the others may join
 
 
-def by_place(cluster: Ints, texts: Rows, terms: Terms, vectors: sparse.csr_array) -> Ints:
+def by_place(cluster: Ints, place: Ints, vectors: sparse.csr_array) -> Ints:
     """Two towns' notices from one template are two claims.
 
     A text leaves if it is about another place than its cluster's main one, and no text there names both.
     """
-    place = find(texts["place"], terms.keys)
     placed = np.flatnonzero(place >= 0)
     if not len(placed):
         return cluster
@@ -55,7 +54,7 @@ def by_notice(cluster: Ints, official: Flags, words: sparse.csr_array) -> Ints:
     return number(cluster)[0]
 
 
-def by_detail(cluster: Ints, texts: Rows, terms: Terms, detailed: Flags) -> Ints:
+def by_detail(cluster: Ints, texts: Rows, place: Ints, terms: Terms, detailed: Flags) -> Ints:
     """Texts that give values for the same thing form one group, whatever the values."""
     is_state = detailed & (texts["changes"] == Changes.FREELY)  # its subject names its place
     group, first = number(pair(np.where(is_state, -1, cluster), np.where(detailed, texts["subject"], 0)))
@@ -64,7 +63,7 @@ def by_detail(cluster: Ints, texts: Rows, terms: Terms, detailed: Flags) -> Ints
     # The words that are commonest in the event are what says which incident a count is of, so none is played down.
     words = unit(terms.matrix(~terms.tokens.are(Kind.NUMBER))[counts])
     centres, size = unit(means(words, part, np.ones(len(part)))), np.bincount(part)
-    place = find(texts["place"][counts], terms.keys)
+    place = place[counts]
     place = place[best(part, place >= 0, len(first))]
 
     subject, leader = texts["subject"][counts[first]], np.arange(len(first))

@@ -8,7 +8,7 @@ import numpy as np
 from sqlite_utils import Database
 
 from bot.arrays import Rows, pair
-from bot.digest.wording import is_official, is_own_item
+from bot.digest.wording import is_own_item
 from bot.settings import Mood, Settings, Similarity
 from bot.text.reading import READING, account_key, read
 from bot.text.words import Kind
@@ -103,7 +103,7 @@ class Window:
     def _facts(self, seq: int, post: Post, words: str, own: Collection[str]) -> tuple[int, ...]:
         settings, written_at = self.settings, post.written_at
         writer, answers = post.writer.lower(), post.reply_to or post.quote_of
-        official = is_official(post, settings)
+        official = settings.is_official(post)
         admitted = not (
             written_at < settings.since
             or (settings.mute and (writer in settings.mute or post.source.lower() in settings.mute))

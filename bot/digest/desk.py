@@ -3,12 +3,10 @@
 Items are tied to claims through the posts that they quote, which stay in the window for good.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 from sqlite_utils import Database
 
-from bot.arrays import Ints, find
+from bot.arrays import Rows, find
 from bot.claims.analysis import Analysis
 from bot.digest import wording
 from bot.digest.holds import hold
@@ -26,7 +24,8 @@ class Desk:
         self.told = [item for item in items.every(db, event) if item.state != State.WITHDRAWN]
         self._posts: dict[int, Post] = {}
         self.fresh_since = history.nth_latest_time(db, event, FRESH_DIGESTS)
-        self._place_of = dict(zip(self.told, self.places([item.post for item in self.told]).tolist(), strict=True))
+        quoted = find(np.array([item.post for item in self.told], int), analysis.posts["seq"])
+        self._place_of = dict(zip(self.told, np.append(analysis.grouping.claim, -1)[quoted].tolist(), strict=True))
 
     def claim(self, place: int) -> Claim:
         return Claim._make(self.analysis.claims[place].item())
@@ -36,12 +35,13 @@ class Desk:
             [self._posts[seq]] = posts.get(self.db, [seq])
         return self._posts[seq]
 
-    def places(self, seqs: Sequence[int]) -> Ints:
-        """The place of the claim that holds each post, or -1 if the post is not in the window."""
-        return np.append(self.analysis.grouping.claim, -1)[find(np.array(seqs, int), self.analysis.posts["seq"])]
+    def shown(self, place: int) -> Rows:
+        """What was read from the post that stands for a claim."""
+        row: Rows = self.analysis.posts[self.analysis.shown[place]]
+        return row
 
     def place_of(self, item: Item) -> int:
-        """That of the claim which now holds the item's post, or -1."""
+        """That of the claim which now holds the item's post, or -1 if the post is not in the window."""
         return int(self._place_of[item])
 
     def threads(self) -> list[list[Item]]:

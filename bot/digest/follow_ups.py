@@ -29,7 +29,7 @@ def _is_overtaken(desk: Desk, item: Item) -> bool:
             return True
         return item.outcome != Status.REJECTED and claim.fallen
     # An official's word goes out even while others dispute it.
-    return claim.fallen or (claim.contested and not _is_official(desk, place))
+    return claim.fallen or (claim.contested and not desk.shown(place)["official"])
 
 
 def corrections(desk: Desk, *, digest: bool) -> Iterator[Item]:
@@ -48,13 +48,13 @@ def corrections(desk: Desk, *, digest: bool) -> Iterator[Item]:
             continue
         for rival in np.flatnonzero(desk.analysis.claims["id"] == claim.rival).tolist():
             kind = "update" if claim.aside == Aside.OUTDATED else "correction"
-            if _is_new(desk, rival, thread, kind) and (digest or kind == "correction" or _is_official(desk, rival)):
+            if _is_new(desk, rival, thread, kind) and (digest or kind == "correction" or desk.shown(rival)["official"]):
                 yield desk.tell(rival, desk.claim(rival).post, kind, last, claim.status)
 
 
 def _is_new(desk: Desk, rival: int, thread: list[Item], kind: str) -> bool:
     """Whether the rival has a post fit to quote, with something that the readers concerned have not had."""
-    post = desk.analysis.posts[desk.analysis.shown[rival]]
+    post = desk.shown(rival)
     if not (post["official"] or (post["whole"] and not post["reply"])):
         return False
     claim = desk.claim(rival)
@@ -67,7 +67,3 @@ def _is_new(desk: Desk, rival: int, thread: list[Item], kind: str) -> bool:
     earlier = [item for item in (thread if kind == "correction" else desk.told) if desk.place_of(item) == rival]
     official_again = post["official"] and post["written_at"] > desk.post(thread[-1].post).written_at
     return not earlier or bool(official_again and all(item.post != post["seq"] for item in earlier))
-
-
-def _is_official(desk: Desk, place: int) -> bool:
-    return bool(desk.analysis.posts["official"][desk.analysis.shown[place]])

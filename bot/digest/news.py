@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 import numpy as np
 
+from bot.arrays import Rows
 from bot.claims.ranking import REPEAT, same_story
 from bot.digest.desk import Desk
 from bot.digest.thresholds import (
@@ -48,10 +49,13 @@ def tell(desk: Desk, since: int) -> Iterator[Item]:
     witnessed = analysis.posts["at"] >= desk.fresh_since
     confirmed = analysis.claims["status"][leading] == Status.CONFIRMED
     stale |= (analysis.grouping.among_witnesses(witnessed)[leading] == 0) & ~confirmed
+    hedging = analysis.grouping.among_witnesses(analysis.posts["hedges"])
     room = SUMMARY_ITEMS if once else ITEMS
     for n, place in enumerate(leading.tolist()):
+        if not room:
+            break
         claim = desk.claim(place)
-        if not room or stale[n] or not _is_ready(desk, place):
+        if stale[n] or not _is_ready(desk, claim, desk.shown(place), hedging[place]):
             continue
         post = desk.post(claim.post)
         if once or (post.written_at >= since and not _is_recycled(desk, claim, post)):
@@ -60,19 +64,15 @@ def tell(desk: Desk, since: int) -> Iterator[Item]:
             room -= 1
 
 
-def _is_ready(desk: Desk, place: int) -> bool:
+def _is_ready(desk: Desk, claim: Claim, post: Rows, hedging_witnesses: float) -> bool:
     """A shaky claim waits for more evidence. A lone report of harm waits some digests for anyone to doubt it."""
-    claim, post = desk.claim(place), desk.analysis.posts[desk.analysis.shown[place]]
     if desk.settings.method != Method.pooled:
         return claim.witnesses > 1 or desk.settings.paper
     if claim.status == Status.CONFIRMED:
         return True
-    hedged = (
-        post["hedges"]
-        or 2 * desk.analysis.grouping.among_witnesses(desk.analysis.posts["hedges"])[place] >= claim.witnesses
-    )
     if claim.doubt < -DOUBTED:
         return claim.credibility >= BEYOND_DOUBT
+    hedged = post["hedges"] or 2 * hedging_witnesses >= claim.witnesses
     if hedged and claim.credibility < BEYOND_DOUBT:
         return False
     gravity = max(post["urgent"] + post["emergency"], NEWSWORTHY * post["warns"])

@@ -9,7 +9,7 @@ import numpy as np
 from bot.arrays import number
 from bot.claims.ranking import notices
 from bot.digest.desk import Desk
-from bot.digest.wording import is_official, outgoing
+from bot.digest.wording import outgoing
 from bot.text.details import Changes
 from bot.text.words import FILLER, NEGATIONS, WARNINGS
 from store.items import Item
@@ -37,7 +37,7 @@ def tell(desk: Desk, since: int, *, digest: bool) -> Iterator[Item]:
         earlier = [item for item in desk.told if desk.place_of(item) == claim[place] or item.claim == own.id]
         post, is_state = desk.post(seq), posts["changes"][place] == Changes.FREELY
         compared = earlier if is_state else [item for item in desk.told if item.at >= since]
-        before = [other.words for item in compared if is_official(other := desk.post(item.post), desk.settings)]
+        before = [other.words for item in compared if desk.settings.is_official(other := desk.post(item.post))]
         if not (
             _reminds(post.words, before) if is_state and _REMINDER.search(post.words) else _repeats(post.words, before)
         ):

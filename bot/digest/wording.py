@@ -38,7 +38,7 @@ _OWN = re.compile(
 
 
 def word(claim: Claim, post: Post, settings: Settings) -> str:
-    official = is_official(post, settings)
+    official = settings.is_official(post)
     who = f"{post.writer} (official)" if official else post.writer if post.newsroom else "A member of the public"
     sources = f"{claim.witnesses} independent source{'' if claim.witnesses == 1 else 's'}"
     time = when(post.written_at, settings.zone)
@@ -69,10 +69,6 @@ def outgoing(text: str, *, keep_contacts: bool = False) -> str:
     # X makes a link of a bare domain too, and charges for it.
     text = one_line(_DOMAIN_DOT.sub(". ", text))
     return text if keep_contacts else phones.hide(text)
-
-
-def is_official(post: Post, settings: Settings) -> bool:
-    return post.attested and post.writer.lower() in settings.official
 
 
 def is_own_item(text: str) -> bool:
