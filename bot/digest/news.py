@@ -70,10 +70,8 @@ def _is_ready(desk: Desk, claim: Claim, post: Rows, hedging_witnesses: float) ->
         return claim.witnesses > 1 or desk.settings.paper
     if claim.status == Status.CONFIRMED:
         return True
-    if claim.doubt < -DOUBTED:
-        return claim.credibility >= BEYOND_DOUBT
-    hedged = post["hedges"] or 2 * hedging_witnesses >= claim.witnesses
-    if hedged and claim.credibility < BEYOND_DOUBT:
+    shaky = claim.doubt < -DOUBTED or post["hedges"] or 2 * hedging_witnesses >= claim.witnesses
+    if shaky and claim.credibility < BEYOND_DOUBT:
         return False
     gravity = max(post["urgent"] + post["emergency"], NEWSWORTHY * post["warns"])
     # The more sources agree, the less hangs on how one post reads, which matters in languages read less surely.
