@@ -25,7 +25,7 @@ _ASIDE = {
     Aside.PUSHED: "Many accounts paste it or are new, and hardly any witness it.",
     Aside.ELSEWHERE: "None of its posts names one of the event's places.",
     Aside.CLIPPED: "Its best post is cut short, and the missing words might change its sense.",
-    Aside.UNQUOTABLE: "No post in it can be quoted: each is a reply, a question, or empty without its link.",
+    Aside.UNQUOTABLE: "No post in it can be quoted: each is a reply, a question, private, or empty without its link.",
     Aside.REPEAT: "A higher claim tells the same story.",
 }
 _NOT_COUNTED = {

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
+from bot.files import read_text
 from store.database import path_from
 from store.errors import CalmwireError
 from store.posts import Post
@@ -57,7 +58,7 @@ class Settings:
         return ZoneInfo(self.timezone)
 
     def is_official(self, post: Post) -> bool:
-        return post.attested and post.writer.lower() in self.official
+        return bool(self.official) and post.attested and any(name in self.official for name in post.accounts)
 
     def as_json(self) -> str:
         return json.dumps(asdict(self))
@@ -80,16 +81,6 @@ def recorded(text: str | None) -> Settings:
 
 def config_path() -> Path:
     return path_from("CALMWIRE_CONFIG", "calmwire.toml")
-
-
-def read_text(path: Path) -> str:
-    """A file that a person typed, or "" if there is none."""
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except FileNotFoundError:
-        return ""
-    except UnicodeError:
-        raise CalmwireError(f"{path} is not UTF-8. Save it again with that encoding.") from None
 
 
 def load() -> dict[str, Settings]:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from bot import settings
 from bot.collect.x_query import query
+from bot.files import read_text
 from store.errors import CalmwireError
 from store.events import check_name
 
@@ -30,7 +31,7 @@ keywords = {keywords}
 
 def add_event(name: str, keywords: Sequence[str]) -> None:
     path = settings.config_path()
-    text = settings.read_text(path)
+    text = read_text(path)
     if name in settings.parse(text):
         raise CalmwireError(f"{path} already has an event {name!r}. Edit it there, or choose another name.")
     check_name(name)

@@ -5,7 +5,6 @@ from itertools import chain
 from typing import Annotated
 
 import typer
-from rich.table import Table
 from rich.text import Text
 from sqlite_utils import Database
 
@@ -14,7 +13,6 @@ import store.posts
 from bot import suggestions
 from bot.explain import as_it_stood
 from bot.explain import explain as explain_claim
-from bot.health import health
 from bot.settings import moment
 from cli import shapes, views
 from cli.options import All, ClaimId, EventName, Json, Top, claim_id, open_event
@@ -25,7 +23,6 @@ from store.errors import CalmwireError
 from store.events import Event
 from store.posts import END_OF_TIME
 
-GAPS_LISTED = 10
 SOURCES_CONSIDERED = 2000  # as possible officials
 
 
@@ -113,36 +110,6 @@ def posts(
         print_table(["Time", "Source", "Text"], rows)
     else:
         note("No post has all those words. Try fewer." if search else "No posts are stored yet.")
-
-
-def status(event: EventName = None, json: Json = False) -> None:
-    """Show what is stored, what was missed, what waits and what was spent.
-
-    Example: calmwire status --json
-    """
-    db, found, chosen = open_event(event)
-    with reading(db):
-        state, zone = health(db, found), chosen.zone
-    if json:
-        print_json(shapes.status(found, state, chosen))
-        return
-    first, last = state.span or (None, None)
-    times = {"First post": first, "Last post": last, "Analysed": found.analysed_at, "Heartbeat": found.heartbeat}
-    lines = [("Event", found.name), ("Posts", f"{state.posts:,}"), ("Claims", f"{state.claims:,}")]
-    lines += [(name, f"{clock(at, zone)} {chosen.timezone}") for name, at in times.items() if at]
-    if found.settings:
-        once = ", one window" if chosen.once else ""
-        lines.append(("Analysis", f"method {chosen.method}, mood {chosen.mood}, similarity {chosen.similarity}{once}"))
-    lines.append(("Items", ", ".join(f"{count:,} {name}" for name, count in state.items.items()) or "none"))
-    if found.live:
-        lines.append(("Spent", f"${state.spent_usd:,.2f} in all, of ${chosen.daily_budget_usd:,.2f} a day"))
-    lines += [("Error", error) for error in state.errors]
-    lines.append(("Gaps", f"{len(state.gaps):,}" if state.gaps else "none"))
-    lines += [("", f"{clock(g.start, zone)} to {clock(g.end, zone)}: {g.reason}") for g in state.gaps[-GAPS_LISTED:]]
-    table = Table.grid(padding=(0, 2))
-    for label, value in lines:
-        table.add_row(text(label, "bold"), text(value))
-    show(table)
 
 
 def _time(typed: str, zone: tzinfo) -> int:

@@ -2,15 +2,13 @@
 
 import gc
 import io
-import os
 import sqlite3
 import sys
-from pathlib import Path
 
 import typer
 
-from bot.settings import read_text
-from cli import evaluate, inspect, live, offline, verdict
+from bot import keys
+from cli import evaluate, inspect, live, offline, status, upkeep, verdict
 from cli.output import note
 from store.database import default_path
 from store.errors import CalmwireError
@@ -25,8 +23,8 @@ app = typer.Typer(
 )
 for command in (
     *(offline.demo, live.init, live.run, offline.import_, offline.replay),
-    *(inspect.claims, inspect.explain, inspect.sources, inspect.posts, inspect.status),
-    *(live.review, live.dashboard, evaluate.evaluate),
+    *(inspect.claims, inspect.explain, inspect.sources, inspect.posts, status.status),
+    *(live.review, live.dashboard, upkeep.check, upkeep.erase, evaluate.evaluate),
 ):
     summary = (command.__doc__ or "").partition(".\n")[0].partition(". ")[0] + "."  # or a long one is cut short
     app.command(command.__name__.rstrip("_"), short_help=summary)(command)
@@ -39,7 +37,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a console that lacks a character must not end the daemon
     try:
-        _load_secrets()
+        keys.load()
         app()
     except CalmwireError as error:
         _fail(str(error))
@@ -49,15 +47,6 @@ def main() -> None:
         _fail("An argument or setting does not fit the system's encoding. Set the locale and the terminal to UTF-8.")
     except OSError as error:
         _fail(f"{error.filename or 'A file'} cannot be used: {error.strerror}. Check the path and its permissions.")
-
-
-def _load_secrets() -> None:
-    if Path(".env").is_file():
-        from dotenv import dotenv_values
-
-        for name, value in dotenv_values(stream=io.StringIO(read_text(Path(".env"))), interpolate=False).items():
-            if value and name.startswith(("X_", "CALMWIRE_")) and not os.environ.get(name):
-                os.environ[name] = value
 
 
 def _fail(message: str) -> None:

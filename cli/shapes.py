@@ -1,13 +1,10 @@
 """What `--json` prints. Users' scripts read these fields: add to them, but change none."""
 
-from dataclasses import asdict
 from datetime import tzinfo
 
 from sqlite_utils import Database
 
 from bot.explain import Explanation, find_claim
-from bot.health import Health
-from bot.settings import Settings
 from cli.output import iso
 from store import claims
 from store.claims import Shown
@@ -73,23 +70,4 @@ def item(item: Item, zone: tzinfo) -> Shape:
         "post_id": item.post_id,
         "text": item.text,
         "hold": item.hold,
-    }
-
-
-def status(event: Event, state: Health, settings: Settings) -> Shape:
-    zone, (first, last) = settings.zone, state.span or (None, None)
-    return {
-        "event": event.name,
-        "live": bool(event.live),
-        "posts": state.posts,
-        "claims": state.claims,
-        "first_post_at": iso(first, zone),
-        "last_post_at": iso(last, zone),
-        "analysed_at": iso(event.analysed_at, zone),
-        "heartbeat_at": iso(event.heartbeat, zone),
-        "items": state.items,
-        "gaps": [{"from": iso(gap.start, zone), "to": iso(gap.end, zone), "reason": gap.reason} for gap in state.gaps],
-        "errors": state.errors,
-        "spent_usd": round(state.spent_usd, 3),
-        "settings": asdict(settings) if event.settings else None,
     }

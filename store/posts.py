@@ -27,6 +27,10 @@ class Post(NamedTuple):
     original_source_id: str | None = None
     original_source: str | None = None  # set for every repost; the other three only where they are known
     original_at: int | None = None
+    platform: str = "x"  # or bluesky, mastodon or rss; empty if an archive does not say
+    uri: str | None = None  # on Mastodon, where each server has an id of its own for the same post
+    version: str | None = None  # changes with each edit; a later one is longer, or else sorts later
+    public: bool | None = True  # False if its writer asks not to be shown off the platform, None if that is unknown
 
     @property
     def words(self) -> str:
@@ -36,6 +40,14 @@ class Post(NamedTuple):
     @property
     def writer(self) -> str:
         return self.original_source or self.source
+
+    @property
+    def accounts(self) -> tuple[str, ...]:
+        """The names by which the settings may list its writer. Anyone can give a feed any title."""
+        if self.platform == "rss":
+            return (self.source_id,)
+        writer = self.writer.lower()
+        return (writer, self.source_id) if self.platform == "bluesky" and not self.original_source else (writer,)
 
     @property
     def attested(self) -> bool:

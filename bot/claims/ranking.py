@@ -27,7 +27,7 @@ def quotable(posts: Rows, grouping: Grouping) -> Flags:
     plain = (
         posts["whole"] & posts["stands_alone"] & ~posts["reply"] & ~posts["advert"] & (grouping.role == Role.WITNESS)
     )
-    return np.asarray(plain | notices(posts))
+    return np.asarray(plain & ~posts["private"] | notices(posts))
 
 
 def notices(posts: Rows) -> Flags:

@@ -1,13 +1,14 @@
 """The recent posts, as columns. Each is read once, when it arrives."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from zlib import crc32
 
 import numpy as np
 from sqlite_utils import Database
 
 from bot.arrays import Rows, pair
+from bot.collect.keywords import any_of
 from bot.digest.wording import is_own_item
 from bot.settings import Mood, Settings, Similarity
 from bot.text.reading import READING, account_key, read
@@ -40,6 +41,7 @@ _FACTS = [
     ("official", "?"),
     ("newsroom", "?"),
     ("new_account", "?"),
+    ("private", "?"),  # its writer asks not to be shown off the platform
     ("local", "?"),  # names one of the event's places, or the event has none
 ]
 POST = np.dtype([*_FACTS, ("text_key", "i8"), *READING.descr], align=True)
@@ -52,7 +54,7 @@ class Window:
         self.event, self.settings, self.live = event, settings, live
         self.start = ALL_TIME
         self._columns = [np.zeros(0, POST), np.zeros(0, object), np.zeros(0, object)]
-        self._excluded, self._places = _any_of(settings.exclude), _any_of(settings.places)
+        self._excluded, self._places = any_of(settings.exclude), any_of(settings.places)
 
     def slide(self, db: Database, end: int, pinned: Collection[int], own: Collection[str]) -> tuple[Rows, Rows, Rows]:
         """The posts before `end`, in order: each POST, its tokens and its source id.
@@ -106,7 +108,7 @@ class Window:
         official = settings.is_official(post)
         admitted = not (
             written_at < settings.since
-            or (settings.mute and (writer in settings.mute or post.source.lower() in settings.mute))
+            or (settings.mute and any(name in settings.mute for name in (*post.accounts, post.source.lower())))
             or (self._excluded and self._excluded.search(words))
             or (own and (post.id in own or post.original_id in own or post.quote_of in own))
             or is_own_item(words)
@@ -129,15 +131,10 @@ class Window:
             official,
             post.newsroom,
             post.joined is not None and written_at - post.joined < NEW_ACCOUNT_S and not official,
+            post.public == 0,
             official or not self._places or bool(self._places.search(words)),
         )
 
 
 def _batches(count: int) -> list[slice]:
     return [slice(start, start + BATCH) for start in range(0, count, BATCH)]
-
-
-def _any_of(phrases: Sequence[str]) -> re.Pattern[str] | None:
-    """Matches any phrase as whole words, or run together as in a hashtag."""
-    either = "|".join(r"\s*".join(map(re.escape, phrase.split())) for phrase in phrases)
-    return re.compile(rf"(?<![a-z0-9])(?:{either})(?![a-z0-9])", re.IGNORECASE) if phrases else None

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from bot.settings import read_text
+from bot.files import read_text
 from store.errors import CalmwireError
 
 _VALUES = {
