@@ -8,6 +8,7 @@ from bot.claims.timeline import Told
 from bot.claims.window import ALL_TIME, Window
 from bot.digest import follow_ups, news, officials
 from bot.digest.desk import Desk
+from bot.insight.keep import keep
 from bot.settings import Settings
 from store import events, items, verdicts
 from store.claims import Status
@@ -42,6 +43,7 @@ class Engine:
         with writing(db):
             anchors = {item.claim: item.post for item in told if item.kind == "claim"}
             analysis = ledger.record(db, analysis, self._window.start, anchors)
+            keep(db, self._event, analysis)
             new = [] if quiet else self._choose(db, analysis, now, digest)
         self._ledger = ledger
         return new

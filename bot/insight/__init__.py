@@ -1,0 +1,1 @@
+"""What else the stream holds: calls for help, public concerns, forecasts and track records."""
