@@ -7,12 +7,12 @@ from bot.claims.ledger import Ledger
 from bot.claims.timeline import Told
 from bot.claims.window import ALL_TIME, Window
 from bot.digest import follow_ups, news, officials
-from bot.digest.desk import Desk
+from bot.digest.desk import Desk, remembered
 from bot.insight.keep import keep
 from bot.settings import Settings
-from store import events, items, verdicts
+from store import events, outbox, verdicts
 from store.claims import Status
-from store.database import writing
+from store.database import reading, writing
 from store.items import Item
 
 
@@ -23,15 +23,19 @@ class Engine:
         self._event, self._settings = event, settings
         self._window = Window(event, settings, live=live)
         self._ledger: Ledger | None = None
+        self._revision = 0
 
     def tick(self, db: Database, now: int, *, digest: bool = True, quiet: bool = False) -> list[Item]:
         """Analyse the posts from before `now`, store the claims, and return the new items.
 
         Between digests only corrections and officials' warnings are told, and in a `quiet` tick nothing is.
         """
-        told, judged = items.every(db, self._event), verdicts.every(db, self._event)
-        pinned = {item.post for item in told}.union(*(verdict.posts for verdict in judged))
-        window = self._window.slide(db, now, pinned, items.published_ids(db))
+        with reading(db):
+            if self._revision != (revision := events.revision(db, self._event)):
+                self._revision, self._ledger = revision, None  # it mirrors rows that may be gone
+            told, judged = remembered(db, self._event, self._settings, now), verdicts.every(db, self._event)
+            pinned = {item.post for item in told}.union(*(verdict.posts for verdict in judged)) - {0}
+            window = self._window.slide(db, now, pinned, outbox.published_ids(db))
         latest_words = {
             item.post: Told.AS_A_CHANGE if item.outcome == Status.SUPERSEDED else Told.AS_NEWS
             for item in told
@@ -41,6 +45,8 @@ class Engine:
         # The ledger mirrors the store, so it is dropped if the transaction fails.
         ledger, self._ledger = self._ledger or Ledger(db, self._event), None
         with writing(db):
+            if events.revision(db, self._event) != revision:  # posts were erased meanwhile; the next tick will do
+                return []
             anchors = {item.claim: item.post for item in told if item.kind == "claim"}
             analysis = ledger.record(db, analysis, self._window.start, anchors)
             keep(db, self._event, analysis)
@@ -53,7 +59,8 @@ class Engine:
         desk = Desk(db, self._event, self._settings, analysis, now)
         since = ALL_TIME if self._settings.once else now - self._settings.window
         follow_ups.recheck(desk)
-        new = sorted(follow_ups.corrections(desk, digest=digest), key=lambda item: item.kind != "correction")
+        new = [*follow_ups.revisions(desk), *follow_ups.corrections(desk, digest=digest)]
+        new.sort(key=lambda item: item.kind != "correction")
         new += officials.tell(desk, since, digest=digest)
         if digest:
             desk.record_ranking()

@@ -1,14 +1,30 @@
-"""An event's state, for `status` and the dashboard."""
+"""An event's state, for `status`, the dashboard and the operator's notices."""
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from bot.settings import PLATFORMS
-from store import claims, collection, items, posts
+from bot.gaps import missed
+from bot.settings import Settings
+from bot.trouble import Trouble
+from store import channels, claims, items, outbox, posts, spending
+from store.channels import Channel
 from store.collection import Gap
 from store.events import Event
+from store.items import State
+
+DAY = 86400
+LASTING_S = 15 * 60  # a trouble that may pass by itself gets this long to do so
+
+
+class Problem(NamedTuple):
+    key: str
+    message: str
+    level: int = 2  # as a monitor's exit code: 0 is fine, 1 a warning and 2 critical
+    due: bool = True  # whether it needs the operator yet
+    quiet: int = 3600  # how long it must be gone before it gets another notice
 
 
 @dataclass(frozen=True)
@@ -19,22 +35,60 @@ class Health:
     items: Counter[str]  # by state
     gaps: list[Gap]
     spent_usd: float
-    errors: list[str]
+    spent_24h_usd: float
+    channels: list[Channel]
+
+    @property
+    def errors(self) -> list[str]:
+        return [f"{channel.name}: {channel.error}" for channel in self.channels if channel.error]
 
 
-def health(db: Database, event: Event) -> Health:
-    gaps, errors = [], []
-    for platform in PLATFORMS:
-        gaps += collection.gaps(db, event.id, platform)
-        cursor = collection.cursor(db, event.id, platform)
-        if cursor and cursor.error:
-            errors.append(f"Collecting: {cursor.error}")
-            # A feed that cannot be read must not look like a quiet one.
-            gaps.append(Gap(None, cursor.read_until, cursor.tried_at, cursor.error))
-    if error := items.send_error(db, event.id):
-        errors.append(f"Posting: {error}")
-    states = Counter(item.state for item in items.every(db, event.id))
-    spent = collection.account(db, event.id).spent
+def health(db: Database, event: Event, settings: Settings, now: int) -> Health:
     return Health(
-        posts.count(db, event.id), posts.span(db, event.id), claims.count(db, event.id), states, gaps, spent, errors
+        posts.count(db, event.id),
+        posts.span(db, event.id),
+        claims.count(db, event.id),
+        Counter(items.counts(db, event.id)),
+        missed(db, event.id, now, stopped=bool(event.live) and _is_overdue(event, settings, now)),
+        spending.account(db, event.id).spent,
+        spending.since(db, event.id, now - DAY),
+        channels.every(db, event.id),
     )
+
+
+def is_silent(event: Event, settings: Settings, now: float) -> bool:
+    return bool(event.live) and (not event.running or _is_overdue(event, settings, now))
+
+
+def _is_overdue(event: Event, settings: Settings, now: float) -> bool:
+    """The daemon beats after each tick, and a round that is slow to collect or analyse skips some."""
+    return now - (event.heartbeat or now) > 3 * settings.poll + 30
+
+
+def problems(db: Database, event: Event, settings: Settings, now: int, *, inside: bool = False) -> list[Problem]:
+    """`inside` is for the daemon, which knows that it is running."""
+    found = []
+    if not inside and (not event.live or is_silent(event, settings, now)):
+        found.append(Problem("daemon", "The daemon is stopped or stuck. Check `calmwire run` and its log."))
+    for channel in channels.every(db, event.id):
+        if channel.trouble == Trouble.BUDGET:
+            effect = "Items wait" if channel.sends else "Only a sample of X's posts is read"
+            message = f"{effect}, as the daily budget is spent. Raise `daily_budget_usd`, or narrow the keywords."
+            found.append(Problem(f"budget {channel.sends}", message, 1, quiet=DAY))
+        elif channel.error:
+            due = (
+                channel.trouble in (Trouble.KEYS, Trouble.ACCOUNT) or now - (channel.failing_since or now) >= LASTING_S
+            )
+            # Channels of one platform that fail alike are one problem.
+            key = f"{channel.name.split()[0]} {channel.sends} {channel.trouble in (Trouble.KEYS, Trouble.ACCOUNT)}"
+            found.append(Problem(key, f"{channel.name}: {channel.error}.", 2 if due else 1, due))
+    for number, destination, state in outbox.astray(db, event.id, now - settings.window):
+        fate = "was refused by" if state == "failed" else "may not have reached"
+        found.append(
+            Problem(f"{state} {destination}", f"Item {number} {fate} {destination}, and is not sent again.", 1)
+        )
+    if waiting := items.every(db, event.id, State.WAITING):
+        found.append(Problem("review", "Items are waiting. Run `calmwire review`.", 0, quiet=0))
+    for item in (item for item in waiting if item.kind == "correction"):
+        found.append(Problem(f"correction {item.id}", f"Item {item.id}, a correction, waits for review.", 1, quiet=0))
+    return found

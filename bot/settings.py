@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
+from bot import keys
 from bot.files import read_text
 from store.database import path_from
 from store.errors import CalmwireError
@@ -19,26 +20,36 @@ from store.posts import Post
 Method = StrEnum("Method", ["pooled", "msem", "em", "voting", "sums", "truthfinder"])
 Mood = StrEnum("Mood", ["learned", "lexicon", "vader"])
 Similarity = StrEnum("Similarity", ["tfidf", "jaccard"])
-PLATFORMS = ("x",)
+PLATFORMS = ("x", "bluesky", "mastodon", "rss")
+DESTINATIONS = ("x", "bluesky", "mastodon", "apprise")
 MIN_BUDGET_USD = 1  # any less cannot pay for X's smallest page out of the quarter that may go at once
 MAX_DURATION_DAYS = 3650
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
+_ACCOUNTS = {  # no name fits two platforms, so nobody can pass for an official of another
+    "x": re.compile(r"\w+"),
+    "bluesky": re.compile(r"[a-z0-9-]+(?:\.[a-z0-9-]+)+|did:[a-z]+:[\w.:%-]+"),
+    "mastodon": re.compile(r"[\w.-]+@[\w.:-]+"),
+    "rss": re.compile(r"https?://[\w-]+(?:\.[\w-]+)*(?::\d{1,5})?(?:[/?]\S*)?"),
+}
 
 
 @dataclass(frozen=True)
 class Settings:
-    """Durations and times are in seconds. Accounts are in lower case, without the @."""
+    """Durations and times are in seconds. Accounts are as `account` gives them."""
 
     keywords: tuple[str, ...] = ()
     collect: tuple[str, ...] = ("x",)
     publish: tuple[str, ...] = ()
     review: bool = True
     official: tuple[str, ...] = ()
+    feeds: tuple[str, ...] = ()
     timezone: str = "UTC"
     poll: int = 60
     window: int = 6 * 3600
     digest_every: int = 600
     since: int = 0
+    retention: int = 0  # for ever
+    recheck: int = 86400
     places: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     mute: tuple[str, ...] = ()
@@ -60,6 +71,10 @@ class Settings:
     def is_official(self, post: Post) -> bool:
         return bool(self.official) and post.attested and any(name in self.official for name in post.accounts)
 
+    def accounts_on(self, platform: str) -> list[str]:
+        """Its officials."""
+        return [name for name in self.official if platform_of(name) == platform]
+
     def as_json(self) -> str:
         return json.dumps(asdict(self))
 
@@ -71,6 +86,15 @@ class Settings:
         return replace(
             self, method=method or self.method, mood=mood or self.mood, similarity=similarity or self.similarity
         )
+
+
+def account(typed: str) -> str:
+    """A handle in lower case and without its @, or a feed's address."""
+    return typed if "://" in typed else typed.removeprefix("@").lower()
+
+
+def platform_of(name: str) -> str | None:
+    return next((platform for platform, form in _ACCOUNTS.items() if form.fullmatch(name)), None)
 
 
 def recorded(text: str | None) -> Settings:
@@ -116,23 +140,50 @@ def _event(table: dict[str, Any], where: str) -> Settings:
             raise CalmwireError(f"{where} `{key}` is {given}, but must be {error}.") from None
     if not values.get("keywords"):
         raise CalmwireError(f'{where} it has no keywords. Add a line like keywords = ["river flood"].')
-    return Settings(**values)
+    return _completed(Settings(**values), "collect" in values, where)
+
+
+def _completed(settings: Settings, collect_is_given: bool, where: str) -> Settings:
+    """Checks the settings against each other, and says where to collect if they do not."""
+    named = {platform_of(name) for name in settings.official + settings.feeds}
+    if not collect_is_given:
+        wanted = named - {"x"} | {"x" if keys.get("X_BEARER_TOKEN") else "bluesky"}
+        settings = replace(settings, collect=tuple(platform for platform in PLATFORMS if platform in wanted))
+    if "rss" in named - set(settings.collect):
+        settings = replace(settings, collect=(*settings.collect, "rss"))
+    if "rss" in set(settings.collect) - named:
+        raise CalmwireError(
+            f'{where} it collects "rss" but names no feed. Put one\'s address in `official` or `feeds`.'
+        )
+    if 0 < settings.retention < settings.window:
+        raise CalmwireError(f"{where} `retention` is shorter than `window`. Lengthen the one or shorten the other.")
+    return settings
 
 
 def _value(key: str, value: object, timezone: str) -> object:
     """The checked value. A ValueError says what it must be."""
     match key:
-        case "keywords" | "places" | "exclude":
+        case "keywords":
+            _require(all(re.search(r"\w|[^\x00-\x7f]", text) for text in _texts(value)), "words, and not signs alone")
+            return _texts(value)
+        case "places" | "exclude":
             return _texts(value)
         case "official" | "mute":
-            handles = tuple(text.removeprefix("@").lower() for text in _texts(value))
-            _require(all(re.fullmatch(r"\w+", handle) for handle in handles), 'accounts, like ["@CountyOEM"]')
-            return handles
+            names = tuple(dict.fromkeys(map(account, _texts(value))))
+            examples = '["@CountyOEM", "@county.bsky.social", "@county@mastodon.social", "https://example.org/feed"]'
+            _require(all(map(platform_of, names)), f"accounts or feeds, like {examples}")
+            return names
+        case "feeds":
+            _require(
+                all(platform_of(url) == "rss" for url in _texts(value)), 'addresses, like ["https://example.org/rss"]'
+            )
+            return _texts(value)
         case "collect" | "publish":
-            return tuple(dict.fromkeys(_choice(text, PLATFORMS) for text in _texts(value)))
+            choices = PLATFORMS if key == "collect" else DESTINATIONS
+            return tuple(dict.fromkeys(_choice(text, choices) for text in _texts(value)))
         case "method" | "mood" | "similarity":
             return _choice(value, tuple({"method": Method, "mood": Mood, "similarity": Similarity}[key]))
-        case "poll" | "window" | "digest_every":
+        case "poll" | "window" | "digest_every" | "retention" | "recheck":
             return duration(value)
         case "since":
             return moment(value, ZoneInfo(timezone))

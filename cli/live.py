@@ -1,6 +1,7 @@
 """The commands that run an event live."""
 
 import logging
+import os
 import signal
 import sys
 import threading
@@ -10,7 +11,7 @@ import typer
 from rich.padding import Padding
 from sqlite_utils import Database
 
-from bot import settings
+from bot import keys, settings
 from cli import views
 from cli.options import EventName, Json, open_event
 from cli.output import clock, iso, note, print_json_array, show, text
@@ -33,12 +34,19 @@ def init(
 
     Example: calmwire init river-flood -k "river flood" -k "#riverflood"
     """
+    from bot.budget import posts_a_day
     from bot.starter import add_event
 
     keywords = [*keyword, *(more or ())]
-    add_event(name, keywords)
+    added = add_event(name, keywords)
     note(f"Added {name} to {settings.config_path()}, to match any of: {', '.join(map(repr, keywords))}.")
-    note("Put X_BEARER_TOKEN in .env, then start `calmwire run`.")
+    if "x" in added.collect:
+        note("`calmwire run` will collect from X, as X_BEARER_TOKEN is set.")
+    else:
+        note(
+            "`calmwire run` will collect from Bluesky, which is free and needs no keys. X needs X_BEARER_TOKEN in .env."
+        )
+    note(f"On X, the budget of ${added.daily_budget_usd:g} a day buys about {posts_a_day(added):,} posts a day.")
 
 
 def run(event: Annotated[str | None, typer.Option(metavar="NAME", help="Default: every event.")] = None) -> None:
@@ -50,21 +58,23 @@ def run(event: Annotated[str | None, typer.Option(metavar="NAME", help="Default:
     for number in (signal.SIGINT, signal.SIGTERM):
         # Setting it takes a lock that the interrupted wait may hold, so another thread does that.
         signal.signal(number, lambda *_: threading.Thread(target=stop.set).start())
-    configured = settings.load()
-    if not configured or (event and event not in configured):
-        which = f"no event {event!r}" if event else "no events"
-        raise CalmwireError(f"{settings.config_path()} has {which}. Add one with `calmwire init NAME --keyword K`.")
-    logging.basicConfig(level=logging.ERROR, format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
+    handler = logging.StreamHandler()
+    handler.setFormatter(_SecretHider("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
+    logging.basicConfig(level=logging.ERROR, handlers=[handler])
     logging.getLogger("bot").setLevel(logging.INFO)
-    from bot import daemon
+    logging.getLogger("websockets").setLevel(logging.CRITICAL)  # a dropped connection is reported in our own words
+    from bot.live import daemon
 
-    daemon.run(
-        default_path(),
-        {event: configured[event]} if event else configured,
-        stop,
-        lambda name, chosen, items: show(views.digest(name, items, chosen.zone)),
-    )
+    daemon.run(default_path(), event, stop, lambda name, chosen, items: show(views.digest(name, items, chosen.zone)))
     note("Stopped.")
+    if any(not thread.daemon for thread in threading.enumerate() if thread is not threading.main_thread()):
+        sys.stdout.flush()
+        os._exit(0)  # Python would wait for Apprise's threads, and one may be on a server that never ends
+
+
+class _SecretHider(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return keys.hide(super().format(record))
 
 
 def review(
@@ -80,7 +90,7 @@ def review(
     Example: calmwire review --approve 4 --reject 5
     """
     from bot import review as desk
-    from bot.publish.x_thread import split
+    from bot.publish.threads import preview
 
     db, found, chosen = open_event(event)
     for other in desk.waiting_elsewhere(db, found.id):
@@ -97,7 +107,7 @@ def review(
     if json:
         print_json_array(
             {"id": i.id, "at": iso(i.at, chosen.zone), "kind": i.kind, "claim_id": i.claim, "post_id": i.post_id}
-            | {"text": i.text, "posts": split(i.text), "hold": i.hold}
+            | {"text": i.text, "posts": preview(i.text, chosen.publish), "hold": i.hold}
             for i in waiting
         )
     elif not waiting:
@@ -112,12 +122,12 @@ def review(
 
 
 def _show(item: Item, chosen: settings.Settings) -> None:
-    from bot.publish.x_thread import split
+    from bot.publish.threads import preview
 
     show(text(f"Item {item.id}: {item.kind}, claim {item.claim}, {clock(item.at, chosen.zone)}", "bold"))
     if item.hold:
         show(text(f"Held for review: {item.hold}.", "magenta"))
-    for post in split(item.text):
+    for post in preview(item.text, chosen.publish):
         show(Padding(text(post), (0, 0, 1, 2), expand=False))
 
 

@@ -2,6 +2,7 @@
 
 import math
 import shlex
+import time
 from contextlib import closing
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -11,7 +12,7 @@ from rich.text import Text
 from sqlite_utils import Database
 
 from bot.explain import Explanation, explain
-from bot.health import Health, health
+from bot.health import Health, health, is_silent
 from bot.settings import Settings, recorded
 from cli.output import STATUS_STYLES, clock, text
 from store import claims, events, items, posts
@@ -64,7 +65,8 @@ def read(path: Path, name: str, chosen: int | None, bins: int, last: Snapshot | 
         stamp = event, posts.span(db, event.id), items.every(db, event.id, State.WAITING), bins
         if not last or last.stamp != stamp:
             ranked, volume = claims.ranked(db, event.id, TOP), _volume(db, event, bins)
-            last = Snapshot(stamp, event, recorded(event.settings), health(db, event), ranked, volume)
+            settings = recorded(event.settings)
+            last = Snapshot(stamp, event, settings, health(db, event, settings, int(time.time())), ranked, volume)
         elif last.chosen == chosen:
             return last
         if not last.ranked:
@@ -94,8 +96,8 @@ def header(snapshot: Snapshot, width: int) -> Text:
         (len(state.gaps), _count(len(state.gaps), "gap"), "bold yellow"),
         (len(state.errors), _count(len(state.errors), "error"), "bold red"),
     ]
-    for zeros, time in ((True, "%Y-%m-%d %H:%M %Z"), (False, "%Y-%m-%d %H:%M %Z"), (False, "%H:%M")):
-        analysed = "not analysed" if at is None else f"analysed {datetime.fromtimestamp(at, zone):{time}}"
+    for zeros, form in ((True, "%Y-%m-%d %H:%M %Z"), (False, "%Y-%m-%d %H:%M %Z"), (False, "%H:%M")):
+        analysed = "not analysed" if at is None else f"analysed {datetime.fromtimestamp(at, zone):{form}}"
         facts = Text(f"  {_count(state.posts, 'post')}  {_count(state.claims, 'claim')}  {analysed}")
         for number, words, style in concerns:
             if number or zeros:
@@ -108,9 +110,8 @@ def header(snapshot: Snapshot, width: int) -> Text:
 
 def alerts(snapshot: Snapshot, now: float) -> list[str]:
     event, errors = snapshot.event, snapshot.health.errors
-    # The daemon beats once a poll, and a round that is slow to collect or analyse skips some.
-    if event.live and event.heartbeat and now - event.heartbeat > 3 * snapshot.settings.poll + MINUTE:
-        silence = _duration(int(now) - event.heartbeat)
+    if is_silent(event, snapshot.settings, now):
+        silence = _duration(int(now) - (event.heartbeat or int(now)))
         return [f"The daemon is stopped or stuck: no heartbeat for {silence}. Check `calmwire run`.", *errors]
     return errors
 

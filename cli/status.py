@@ -1,51 +1,102 @@
 """The `status` command."""
 
+import time
 from dataclasses import asdict
+from typing import Annotated
 
-from rich.table import Table
+import typer
+from rich.table import Column, Table
+from rich.text import Text
 
-from bot.health import Health, health
+from bot.health import Health, Problem, health, problems
 from bot.settings import Settings
 from cli.options import EventName, Json, open_event
 from cli.output import clock, iso, print_json, show, text
 from cli.shapes import Shape
-from store.database import reading
+from store import events
+from store.channels import Channel
+from store.database import connect, default_path, reading
+from store.errors import CalmwireError
 from store.events import Event
 
 GAPS_LISTED = 10
+LEVELS = ("OK", "WARNING", "CRITICAL")
+Check = Annotated[bool, typer.Option("--check", help="One line, and exit 0 if well, 1 on a warning, 2 if critical.")]
 
 
-def status(event: EventName = None, json: Json = False) -> None:
-    """Show what is stored, what was missed, what waits and what was spent.
+def status(event: EventName = None, check: Check = False, json: Json = False) -> None:
+    """Show what is stored, what was missed, what waits and what was spent, and how each platform is doing.
 
     Example: calmwire status --json
     """
+    now = int(time.time())
+    if check:
+        raise typer.Exit(_check(event, now, json))
     db, found, chosen = open_event(event)
     with reading(db):
-        state, zone = health(db, found), chosen.zone
+        state, trouble = health(db, found, chosen, now), problems(db, found, chosen, now) if found.live else []
     if json:
-        print_json(_shape(found, state, chosen))
+        print_json(_shape(found, state, trouble, chosen))
         return
-    first, last = state.span or (None, None)
-    times = {"First post": first, "Last post": last, "Analysed": found.analysed_at, "Heartbeat": found.heartbeat}
-    lines = [("Event", found.name), ("Posts", f"{state.posts:,}"), ("Claims", f"{state.claims:,}")]
-    lines += [(name, f"{clock(at, zone)} {chosen.timezone}") for name, at in times.items() if at]
-    if found.settings:
-        once = ", one window" if chosen.once else ""
-        lines.append(("Analysis", f"method {chosen.method}, mood {chosen.mood}, similarity {chosen.similarity}{once}"))
-    lines.append(("Items", ", ".join(f"{count:,} {name}" for name, count in state.items.items()) or "none"))
-    if found.live:
-        lines.append(("Spent", f"${state.spent_usd:,.2f} in all, of ${chosen.daily_budget_usd:,.2f} a day"))
-    lines += [("Error", error) for error in state.errors]
-    lines.append(("Gaps", f"{len(state.gaps):,}" if state.gaps else "none"))
-    lines += [("", f"{clock(g.start, zone)} to {clock(g.end, zone)}: {g.reason}") for g in state.gaps[-GAPS_LISTED:]]
-    table = Table.grid(padding=(0, 2))
-    for label, value in lines:
-        table.add_row(text(label, "bold"), text(value))
+    table = Table.grid(Column(no_wrap=True), Column(overflow="fold"), padding=(0, 2))
+    for label, value in _lines(found, state, trouble, chosen):
+        table.add_row(text(label, "bold"), text(value) if isinstance(value, str) else value)
     show(table)
 
 
-def _shape(event: Event, state: Health, settings: Settings) -> Shape:
+def _check(name: str | None, now: int, json: bool) -> int:
+    """Without a name, it covers every event in the settings file."""
+    from bot import settings
+
+    try:
+        db, found = connect(default_path()), []
+        for each in [name] if name else list(settings.load()) or [events.get(db, None).name]:
+            event = events.get(db, each)
+            found += [(each, problem) for problem in problems(db, event, settings.recorded(event.settings), now)]
+    except CalmwireError as error:
+        found = [("calmwire", Problem("database", str(error)))]
+    level = max((problem.level for _, problem in found), default=0)
+    messages = list(dict.fromkeys(f"{each}: {p.message}" for each, p in sorted(found, key=lambda f: -f[1].level)))
+    if json:
+        print_json({"level": LEVELS[level].lower(), "problems": messages})
+    else:
+        print(text(" ".join([LEVELS[level], *messages])).plain)
+    return level
+
+
+def _lines(event: Event, state: Health, trouble: list[Problem], chosen: Settings) -> list[tuple[str, str | Text]]:
+    zone, (first, last) = chosen.zone, state.span or (None, None)
+    times = {"First post": first, "Last post": last, "Analysed": event.analysed_at, "Heartbeat": event.heartbeat}
+    lines: list[tuple[str, str | Text]] = [("Event", event.name), ("Posts", f"{state.posts:,}")]
+    lines.append(("Claims", f"{state.claims:,}"))
+    lines += [(name, f"{clock(at, zone)} {chosen.timezone}") for name, at in times.items() if at]
+    if event.settings:
+        once = ", one window" if chosen.once else ""
+        lines.append(("Analysis", f"method {chosen.method}, mood {chosen.mood}, similarity {chosen.similarity}{once}"))
+    lines.append(("Items", ", ".join(f"{count:,} {name}" for name, count in state.items.items()) or "none"))
+    if state.spent_usd or (event.live and "x" in (*chosen.collect, *chosen.publish)):
+        budget = f"${state.spent_24h_usd:,.2f} of ${chosen.daily_budget_usd:,.2f} in the last 24 hours"
+        lines.append(("Spent", f"{budget}, and ${state.spent_usd:,.2f} in all"))
+    lines += [("Platforms" * (not n), _channel(each, state, chosen)) for n, each in enumerate(state.channels)]
+    lines.append(("Gaps", f"{len(state.gaps):,}" if state.gaps else "none"))
+    for gap in sorted(state.gaps, key=lambda gap: gap.end)[-GAPS_LISTED:]:
+        lines.append(("", f"{clock(gap.start, zone)} to {clock(gap.end, zone)}, {gap.channel}: {gap.reason}"))
+    needed = {problem.message: problem.level for problem in trouble if problem.due}
+    return lines + [
+        ("Needs you" * (not n), text(message, ("magenta", "yellow", "bold red")[level]))
+        for n, (message, level) in enumerate(needed.items())
+    ]
+
+
+def _channel(channel: Channel, state: Health, chosen: Settings) -> Text:
+    worked = f"last worked {clock(channel.ok_at, chosen.zone)}" if channel.ok_at else "has not worked yet"
+    gaps = sum(gap.channel == channel.name for gap in state.gaps)
+    line = text(f"{channel.name}: {worked}" + f", {gaps:,} gap{'s' * (gaps > 1)}" * bool(gaps))
+    return Text.assemble(line, "; ", text(channel.error, "red")) if channel.error else line
+
+
+def _shape(event: Event, state: Health, trouble: list[Problem], settings: Settings) -> Shape:
+    """Users' scripts read these fields: add to them, but change none."""
     zone, (first, last) = settings.zone, state.span or (None, None)
     return {
         "event": event.name,
@@ -57,8 +108,19 @@ def _shape(event: Event, state: Health, settings: Settings) -> Shape:
         "analysed_at": iso(event.analysed_at, zone),
         "heartbeat_at": iso(event.heartbeat, zone),
         "items": state.items,
-        "gaps": [{"from": iso(gap.start, zone), "to": iso(gap.end, zone), "reason": gap.reason} for gap in state.gaps],
+        "gaps": [
+            {"from": iso(gap.start, zone), "to": iso(gap.end, zone), "reason": gap.reason}
+            | {"platform": gap.channel.split()[0], "channel": gap.channel, "fillable": bool(gap.until_id or not gap.id)}
+            for gap in state.gaps
+        ],
         "errors": state.errors,
+        "platforms": [
+            {"platform": each.name.split()[0], "channel": each.name, "sends": bool(each.sends), "error": each.error}
+            | {"last_success_at": iso(each.ok_at, zone), "failing_since": iso(each.failing_since, zone)}
+            for each in state.channels
+        ],
+        "problems": list(dict.fromkeys(problem.message for problem in trouble if problem.due)),
         "spent_usd": round(state.spent_usd, 3),
+        "spent_24h_usd": round(state.spent_24h_usd, 3),
         "settings": asdict(settings) if event.settings else None,
     }

@@ -1,17 +1,71 @@
 """The commands that check an event and erase one."""
 
+import sys
+import time
+from typing import Annotated
 
-def check() -> None:
-    """Try the settings, keys and feeds, and post nothing.
+import typer
+from rich.table import Column, Table
+
+from cli.options import Json
+from cli.output import note, print_json_array, show, text
+from store import events, posts
+from store.database import connect, default_path
+from store.errors import CalmwireError
+
+EveryEvent = Annotated[str | None, typer.Option("--event", metavar="NAME", help="Default: every event.")]
+
+
+def check(event: EveryEvent = None, json: Json = False) -> None:
+    """Try the settings, keys and feeds, and post nothing. On X it costs a few cents.
 
     Example: calmwire check
     """
-    raise NotImplementedError
+    from bot.live import check as trial
+    from bot.live.daemon import configured
+
+    events = configured(event)
+    found = [(name, each) for name in events for each in trial.check(default_path(), name, events[name], time.time)]
+    if json:
+        print_json_array({"event": name} | finding._asdict() for name, finding in found)
+    else:
+        table = Table.grid(Column(), Column(), Column(overflow="fold"), Column(overflow="fold"), padding=(0, 2))
+        for name, finding in found:
+            verdict = text("ok", "green") if finding.ok else text("FAILED", "bold red")
+            table.add_row(verdict, text(name), text(finding.name, "bold"), text(finding.detail))
+        show(table)
+    if failed := sum(not finding.ok for _, finding in found):
+        raise CalmwireError(f"{failed} of {len(found)} checks failed. Mend what each names, and try again.")
 
 
-def erase() -> None:
-    """Erase an event, or one account's posts.
+def erase(
+    event: Annotated[str | None, typer.Option(metavar="NAME", help="With --account, only from this event.")] = None,
+    account: Annotated[str | None, typer.Option(metavar="@NAME", help="A handle, or a source's id.")] = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+) -> None:
+    """Erase an event, or one account's posts. It cannot be undone.
 
-    Example: calmwire erase --event river-flood --account @someone
+    Example: calmwire erase --account @someone
     """
-    raise NotImplementedError
+    from bot import erasure
+
+    if not event and not account:
+        raise CalmwireError("Say what to erase, with --event NAME or --account @NAME.")
+    db = connect(default_path())
+    chosen = [events.get(db, name) for name in ([event] if event else events.names(db))]
+    if account is not None:
+        if not (count := erasure.posts_of(db, chosen, account)):
+            raise CalmwireError(f"No post of {account!r} is stored. `calmwire posts` shows how sources are named.")
+        what = f"{count:,} post{'s' * (count > 1)} of {account}"
+    else:
+        what = f"the event {event} and its {posts.count(db, chosen[0].id):,} posts"
+    if not yes and not sys.stdin.isatty():
+        raise CalmwireError(f"This would erase {what} for good. Add --yes to go ahead.")
+    if not yes:
+        note(f"This erases {what} for good.")
+        typer.confirm("Go ahead?", abort=True, err=True)
+    if account is not None:
+        erasure.erase_account(db, chosen, account, int(time.time()))
+    else:
+        erasure.erase_event(db, chosen[0], int(time.time()))
+    note(f"Erased {what}.")

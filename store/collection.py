@@ -1,4 +1,4 @@
-"""How far collection has got, what it missed, and what it cost."""
+"""How far each channel's collection has got, and what it missed."""
 
 from typing import NamedTuple
 
@@ -8,16 +8,15 @@ from store.database import writing
 
 
 class Cursor(NamedTuple):
-    newest_id: str | None
+    position: str | None  # in the platform's own terms
     read_until: int
-    tried_at: int
-    error: str | None = None
 
 
 class Gap(NamedTuple):
     """Posts that were not collected. While it has an `until_id` it can still be filled."""
 
     id: int | None
+    channel: str
     start: int
     end: int
     reason: str
@@ -25,44 +24,32 @@ class Gap(NamedTuple):
     until_id: str | None = None
 
 
-class Account(NamedTuple):
-    owed: float  # dollars that had not yet accrued again at the time `at`
-    at: float
-    spent: float  # in all
-
-
-def cursor(db: Database, event: int, platform: str) -> Cursor | None:
-    sql = f"select {', '.join(Cursor._fields)} from cursors where event = ? and platform = ?"
-    row = db.execute(sql, [event, platform]).fetchone()
+def cursor(db: Database, event: int, channel: str) -> Cursor | None:
+    sql = "select position, read_until from cursors where event = ? and channel = ?"
+    row = db.execute(sql, [event, channel]).fetchone()
     return Cursor._make(row) if row else None
 
 
-def save_cursor(db: Database, event: int, platform: str, new: Cursor) -> None:
+def save_cursor(db: Database, event: int, channel: str, new: Cursor) -> None:
     with writing(db):
-        db.execute("insert or replace into cursors values (?, ?, ?, ?, ?, ?)", [event, platform, *new])
+        db.execute("insert or replace into cursors values (?, ?, ?, ?)", [event, channel, *new])
 
 
-def gaps(db: Database, event: int, platform: str) -> list[Gap]:
-    sql = f"select {', '.join(Gap._fields)} from gaps where event = ? and platform = ? order by start, id"
-    return list(map(Gap._make, db.execute(sql, [event, platform])))
+def gaps(db: Database, event: int, channel: str | None = None, since: int = 0) -> list[Gap]:
+    """Those of one channel or of all, that end after `since`."""
+    sql = (
+        f"select {', '.join(Gap._fields)} from gaps where event = ? and channel = coalesce(?, channel) and end >= ?"
+        " order by start, id"
+    )
+    return list(map(Gap._make, db.execute(sql, [event, channel, since])))
 
 
-def save_gap(db: Database, event: int, platform: str, gap: Gap) -> Gap:
+def save_gap(db: Database, event: int, gap: Gap) -> Gap:
     with writing(db):
-        sql = "insert or replace into gaps values (?, ?, ?, ?, ?, ?, ?, ?)"
-        return gap._replace(id=db.execute(sql, [gap.id, event, platform, *gap[1:]]).lastrowid)
+        sql = f"insert or replace into gaps (event, {', '.join(Gap._fields)}) values (?, ?, ?, ?, ?, ?, ?, ?)"
+        return gap._replace(id=db.execute(sql, [event, *gap]).lastrowid)
 
 
 def close_gap(db: Database, gap: Gap) -> None:
     with writing(db):
         db.execute("delete from gaps where id = ?", [gap.id])
-
-
-def account(db: Database, event: int) -> Account:
-    row = db.execute("select owed, at, spent from budgets where event = ?", [event]).fetchone()
-    return Account._make(row or (0, 0, 0))
-
-
-def save_account(db: Database, event: int, new: Account) -> None:
-    with writing(db):
-        db.execute("insert or replace into budgets values (?, ?, ?, ?)", [event, *new])

@@ -74,3 +74,11 @@ def reading(db: Database) -> Iterator[None]:
     """Queries inside see one state of the file, whatever the daemon writes meanwhile."""
     with db.atomic():
         yield
+
+
+def prove_room(db: Database) -> None:
+    """Raises sqlite3.Error unless a page of posts would fit. On a full disk, small changes still succeed."""
+    with writing(db):
+        db.execute("create table if not exists _room as select zeroblob(1000000)")
+    with writing(db):
+        db.execute("drop table if exists _room")

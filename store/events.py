@@ -17,6 +17,8 @@ class Event(NamedTuple):
     analysed_at: int | None
     digest_at: int | None
     heartbeat: int | None
+    running: bool  # the daemon has begun to watch it, and has not said that it stopped
+    revision: int  # rises whenever posts are removed
 
 
 _SELECT = f"select {', '.join(Event._fields)} from events"
@@ -74,6 +76,10 @@ def mark_tick(db: Database, event: int, at: int, *, digest: bool) -> None:
     db.execute(sql, {"at": at, "digest": digest, "id": event})
 
 
-def beat(db: Database, event: int, at: int) -> None:
+def beat(db: Database, event: int, at: int, *, running: bool = True) -> None:
     with writing(db):
-        db.execute("update events set heartbeat = ? where id = ?", [at, event])
+        db.execute("update events set heartbeat = ?, running = ? where id = ?", [at, running, event])
+
+
+def revision(db: Database, event: int) -> int:
+    return int(db.execute("select revision from events where id = ?", [event]).fetchone()[0])

@@ -30,7 +30,8 @@ def add(db: Database, event: int, entries: Iterable[tuple[Any, ...]]) -> None:
 def ranking_at(db: Database, event: int, at: int) -> list[Entry]:
     """That of the last digest up to the time."""
     last = "select max(at) from history where event = :event and at <= :at"
-    sql = f"{_SELECT} where event = :event and at = ({last}) and rank <= {DEPTH} order by rank"
+    kept = "exists (select 1 from posts where seq = post)"
+    sql = f"{_SELECT} where event = :event and at = ({last}) and rank <= {DEPTH} and {kept} order by rank"
     return list(map(Entry._make, db.execute(sql, {"event": event, "at": at})))
 
 

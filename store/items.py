@@ -1,5 +1,6 @@
-"""Digest items, and the outbox of posts that carry them to a destination."""
+"""Digest items."""
 
+import json
 from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
@@ -8,13 +9,15 @@ from sqlite_utils import Database
 
 from store.database import writing
 
+REMOVED = "[The post that this item quoted has been removed.]"
+
 
 class State(StrEnum):
     PRINTED = "printed"  # there is no destination
     WAITING = "waiting"  # for review
     APPROVED = "approved"
     REJECTED = "rejected"
-    WITHDRAWN = "withdrawn"  # disputed before it went out
+    WITHDRAWN = "withdrawn"  # disputed, edited or deleted before it went out
     EXPIRED = "expired"
     SENT = "sent"
     FAILED = "failed"
@@ -25,12 +28,17 @@ class Item(NamedTuple):
     at: int  # of its digest
     kind: str  # claim, update or correction
     claim: int
-    post: int
+    post: int  # once that is removed, another post that stands for the claim, or 0
     text: str
     follows: int | None  # the item that it updates or corrects
-    outcome: str | None  # the status that that item's claim has come to
+    outcome: str | None  # the status that that item's claim has come to, or what became of its post
     hold: str | None  # why it needs a person whatever the settings
     state: str
+    written_at: int = 0  # these three are as it was told
+    witnesses: int = 1
+    official: bool = False
+    change: str | None = None  # what became of its post, until readers have been told so
+    stale: str | None = None  # withdrawn or expired, for the destinations that have not had it yet
     post_id: str = ""
     begun: bool = False  # some of it has reached a destination, or may have
 
@@ -40,24 +48,19 @@ class Item(NamedTuple):
         return self.begun or self.state == State.PRINTED
 
     @property
+    def open(self) -> bool:
+        """Whether it may still go out somewhere."""
+        return self.state in (State.WAITING, State.APPROVED) and not self.stale
+
+    @property
     def unsent(self) -> bool:
-        return self.state in (State.WAITING, State.APPROVED) and not self.begun
+        return self.open and not self.begun
 
 
-class Part(NamedTuple):
-    """One post of an item."""
-
-    id: int
-    text: str
-    state: str  # pending, sending or sent
-    tried_at: int | None
-    remote_id: str | None
-
-
-_BEGUN = "exists (select 1 from outbox where item = items.id and outbox.state != 'pending')"
+_BEGUN = "exists (select 1 from outbox where item = items.id and outbox.state in ('sending', 'sent', 'unknown'))"
 _SELECT = (
-    f"select {', '.join(f'items.{field}' for field in Item._fields[:-2])}, posts.id, {_BEGUN}"
-    " from items cross join posts on seq = post where items.event = ?"
+    f"select {', '.join(f'items.{field}' for field in Item._fields[:-2])}, coalesce(posts.id, ''), {_BEGUN}"
+    " from items left join posts on seq = post where"
 )
 
 
@@ -68,8 +71,29 @@ def add(db: Database, event: int, item: Item) -> Item:
 
 
 def every(db: Database, event: int, state: State | None = None) -> list[Item]:
-    sql = f"{_SELECT} and (? is null or items.state = ?) order by items.id"
-    return list(map(Item._make, db.execute(sql, [event, state, state])))
+    if state:
+        return _where(db, "items.event = ? and items.state = ?", event, state)
+    return _where(db, "items.event = ?", event)
+
+
+def remembered(db: Database, event: int, since: int) -> list[Item]:
+    """Whole threads that have had an item since that time, or have one that is not dealt with."""
+    active = "at >= ? or state in ('waiting', 'approved') or change is not null"
+    threads = f"select claim from items where event = ? and ({active})"
+    return _where(db, f"items.event = ? and claim in ({threads})", event, event, since)
+
+
+def quoting(db: Database, seqs: Sequence[int]) -> list[Item]:
+    return _where(db, "post in (select value from json_each(?))", json.dumps(seqs))
+
+
+def anchored_in(db: Database, event: int, claim: int) -> list[Item]:
+    members = "select post from members indexed by members_by_claim where event = ? and claim = ?"
+    return _where(db, f"post in ({members})", event, claim)
+
+
+def counts(db: Database, event: int) -> dict[str, int]:
+    return dict(db.execute("select state, count(*) from items where event = ? group by state", [event]).fetchall())
 
 
 def move(db: Database, item: int, old: str, new: State, text: str | None = None) -> bool:
@@ -79,44 +103,17 @@ def move(db: Database, item: int, old: str, new: State, text: str | None = None)
         return db.execute(sql, [new, text, item, old]).rowcount == 1
 
 
-def queue(db: Database, item: int, destination: str, texts: Sequence[str]) -> list[Part]:
-    """The item's parts for the destination. They are made from `texts` the first time."""
-    sql = f"select {', '.join(Part._fields)} from outbox where item = ? and destination = ? order by id"
-    with writing(db):
-        if not db.execute(sql, [item, destination]).fetchone():
-            db.conn.executemany(
-                "insert into outbox (item, destination, text, state) values (?, ?, ?, 'pending')",
-                [(item, destination, text) for text in texts],
-            )
-        return list(map(Part._make, db.execute(sql, [item, destination])))
+def stop(item: Item, why: State) -> Item:
+    """The item, kept from any reader who has not had it."""
+    if not item.open:
+        return item
+    return item._replace(stale=why) if item.begun else item._replace(state=why)
 
 
-def save_part(db: Database, part: Part, error: str | None = None) -> None:
-    with writing(db):
-        sql = "update outbox set state = ?, tried_at = ?, remote_id = ?, error = ? where id = ?"
-        db.execute(sql, [part.state, part.tried_at, part.remote_id, error, part.id])
+def save(db: Database, item: Item) -> None:
+    sql = "update items set post = ?, text = ?, state = ?, change = ?, stale = ? where id = ?"
+    db.execute(sql, [item.post, item.text, item.state, item.change, item.stale, item.id])
 
 
-def thread_end(db: Database, event: int, item: Item, destination: str) -> str | None:
-    """The post to reply to: the last of the item that this one follows, or else of its digest's news."""
-    row = db.execute(
-        "select remote_id from outbox join items on items.id = item"
-        " where event = :event and destination = :destination and remote_id is not null"
-        " and iif(:follows is null, at = :at and follows is null, item = :follows) order by outbox.id desc",
-        {"event": event, "destination": destination, "follows": item.follows, "at": item.at},
-    ).fetchone()
-    return str(row[0]) if row else None
-
-
-def published_ids(db: Database) -> set[str]:
-    return {row[0] for row in db.execute("select remote_id from outbox where remote_id is not null")}
-
-
-def send_error(db: Database, event: int) -> str | None:
-    """Why the latest try at sending failed, if it did."""
-    row = db.execute(
-        "select error from outbox join items on items.id = item where event = ? and tried_at is not null"
-        " order by tried_at desc, outbox.id desc",
-        [event],
-    ).fetchone()
-    return row[0] if row else None
+def _where(db: Database, condition: str, *values: object) -> list[Item]:
+    return list(map(Item._make, db.execute(f"{_SELECT} {condition} order by items.id", values)))

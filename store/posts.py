@@ -66,19 +66,19 @@ BATCH = 20_000  # posts handled at once, which bounds memory
 _UNINDEXED = re.compile(r"[\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff]|^[\W_]+$")
 
 
-def add(db: Database, event: int, posts: Sequence[Post], *, live: bool = False) -> int:
-    """Store the posts that the event lacks, and say how many those were."""
+def add(db: Database, event: int, posts: Sequence[Post], *, via: str | None = None, now: int = 0) -> int:
+    """Store the posts that the event lacks, and say how many those were. The daemon says where and when it got them."""
     with writing(db):
-        if live:
+        if via:
             # An imported copy would otherwise hide the collected post from the daemon.
             db.conn.executemany(
                 "delete from posts where event = ? and id = ? and not live", [(event, p.id) for p in posts]
             )
         before = db.execute("select coalesce(max(seq), 0) from posts").fetchone()[0]
         added = db.conn.executemany(
-            f"insert or ignore into posts (event, live, {', '.join(Post._fields)})"
-            f" values ({event:d}, {live:d}{', ?' * len(Post._fields)})",
-            posts,
+            f"insert or ignore into posts (event, live, {', '.join(Post._fields)}, via, checked_at)"
+            f" values ({event:d}, {bool(via):d}{', ?' * len(Post._fields)}, {'?, ?' if via else 'null, null'})",
+            [(*post, via, now) for post in posts] if via else posts,
         ).rowcount
         # Indexing in bulk is three times as fast as by trigger.
         db.execute("insert into posts_fts (rowid, text) select seq, text from posts where seq > ?", [before])

@@ -24,5 +24,9 @@ def every(db: Database, event: int) -> list[Verdict]:
     return [Verdict(id, kind, json.loads(posts)) for id, kind, posts in rows]
 
 
+def save(db: Database, verdict: Verdict) -> None:
+    db.execute("update verdicts set posts = ? where id = ?", [json.dumps(verdict.posts), verdict.id])
+
+
 def remove(db: Database, verdict: Verdict) -> None:
     db.execute("delete from verdicts where id = ?", [verdict.id])

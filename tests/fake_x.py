@@ -2,15 +2,11 @@
 
 import html
 import itertools
-import json
 import re
-import threading
-import time
 import unicodedata
-from contextlib import contextmanager, suppress
-from datetime import UTC, datetime
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import parse_qsl, urlsplit
+from datetime import datetime
+
+from fake_server import FakeServer, stamp
 
 EPOCH_MS = 1288834974657
 WEEK = 7 * 86400
@@ -86,10 +82,6 @@ def id_at(seconds):
     return (int(seconds * 1000) - EPOCH_MS) << 22
 
 
-def stamp(seconds, form="%Y-%m-%dT%H:%M:%S.000Z"):
-    return datetime.fromtimestamp(seconds, UTC).strftime(form)
-
-
 def weight(text):
     """Kept apart from the bot's counter so that each checks the other. Joined emoji count too high."""
     text = re.sub("[\ufe0f\U0001f3fb-\U0001f3ff]", "", LINK.sub("x" * 23, unicodedata.normalize("NFC", text)))
@@ -119,68 +111,37 @@ def renamed(value):
     return [renamed(inner) for inner in value] if isinstance(value, list) else value
 
 
-class Handler(BaseHTTPRequestHandler):
-    def answer(self):
-        url = urlsplit(self.path)
-        sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        params = json.loads(sent) if sent else dict(parse_qsl(url.query))
-        reply = self.server.respond(self.command, url.path, params, self.headers.get("Authorization", ""))
-        if reply is None:
-            return
-        status, body = reply
-        limited = reply == FAULTS["rate_limit"]
-        data = (body if isinstance(body, str) else json.dumps(body)).encode()
-        self.send_response(status)
-        self.send_header("Content-Type", "text/html" if isinstance(body, str) else "application/json")
-        self.send_header("Content-Length", len(data))
-        self.send_header("x-rate-limit-limit", 450)
-        self.send_header("x-rate-limit-remaining", 0 if limited else 449)
-        self.send_header(
-            "x-rate-limit-reset", int(self.server.x.now()) + (self.server.x.rate_reset_s if limited else 900)
-        )
-        with suppress(ConnectionError):  # the client was killed
-            self.end_headers()
-            self.wfile.write(data)
+class FakeX(FakeServer):
+    faults = FAULTS
 
-    do_GET = do_POST = answer
-
-    def log_message(self, *args):
-        pass
-
-
-class FakeX:
     def __init__(self, new_names=False):
-        self.new_names, self.rate_reset_s = new_names, 1
-        self.posted, self.requests, self.bill = [], [], 0.0
-        self._skipped, self._holds = 0, {}
+        super().__init__()
+        self.new_names, self.posted, self.bill = new_names, [], 0.0
         self._posts, self._texts, self._users = {}, {}, {}
-        self._faults = {"search": [], "post": [], "timeline": [], "me": []}
         self._serial = itertools.count(1)
-        self._lock = threading.RLock()
         self.me = self._user("calmwire")
-
-    def __enter__(self):
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        self._server.respond, self._server.x = self._respond, self
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
         names = ("X_BEARER_TOKEN", "X_API_KEY", "X_API_SECRET", "X_ACCESS_TOKEN", "X_ACCESS_TOKEN_SECRET")
         self.env = {"X_API_URL": self.url} | {name: f"fake-{name.lower()}-value" for name in names}
         # A real access token starts with its user's id, and tweepy relies on that.
         self.env["X_ACCESS_TOKEN"] = f"{self.me['id']}-{self.env['X_ACCESS_TOKEN']}"
-        self._secrets = dict(self.env)
-        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
-        return self
 
-    def __exit__(self, *error):
-        self._server.shutdown()
-        self._server.server_close()
+    def rate_headers(self, limited):
+        reset = int(self.now()) + (self.rate_reset_s if limited else 900)
+        return {"x-rate-limit-limit": 450, "x-rate-limit-remaining": 0 if limited else 449, "x-rate-limit-reset": reset}
 
-    def now(self):
-        return time.time() + self._skipped
+    def edit(self, post_id, text):
+        """An edit is a new post. Search then finds only that one."""
+        with self._lock:
+            old = self._posts[post_id]
+            [source] = [name for name, user in self._users.items() if user["id"] == old["author_id"]]
+            new_id = self.add(text, source, age=0)
+            old["edit_history_tweet_ids"].append(new_id)
+            self._posts[new_id]["edit_history_tweet_ids"] = old["edit_history_tweet_ids"]
+            return new_id
 
-    def skip(self, seconds):
-        """Move the server's clock on. A daemon in the same process can share it."""
-        self._skipped += seconds
+    def delete(self, post_id):
+        with self._lock:
+            del self._posts[post_id]
 
     def made_at(self, post_id):
         return datetime.fromisoformat(self._posts[post_id]["created_at"]).timestamp()
@@ -208,26 +169,8 @@ class FakeX:
                 post |= entities
             if reply_to:
                 post["referenced_tweets"] = [{"type": "replied_to", "id": reply_to}]
-            self._posts[post_id], self._texts[post_id] = post, text.casefold()
+            self._posts[post_id], self._texts[post_id] = post, f"{text} from:{source} ".casefold()
             return post_id
-
-    def fail(self, route, fault, times=1, after=0):
-        """Let `after` more calls through, then spoil `times` calls. Faults on one route queue up.
-
-        A fault is a name, or the status and body to answer with.
-        """
-        assert isinstance(fault, tuple) or fault in (*FAULTS, "empty_page", "lost_reply"), fault
-        with self._lock:
-            self._faults[route] += [None] * after + [fault] * times
-
-    @contextmanager
-    def hold(self, route):
-        """Carry out the route's next call, but keep the answer back until the block ends. Yields an event for it."""
-        arrived, released = self._holds[route] = threading.Event(), threading.Event()
-        try:
-            yield arrived
-        finally:
-            released.set()
 
     def _user(self, name):
         user = {
@@ -243,44 +186,50 @@ class FakeX:
     def _charge(self, dollars):
         self.bill = round(self.bill + dollars, 6)
 
-    def _respond(self, method, path, params, auth):
-        bearer = auth == f"Bearer {self._secrets['X_BEARER_TOKEN']}"
+    def route(self, method, path, headers):
+        auth = headers.get("Authorization", "")
+        bearer = auth == f"Bearer {self.env['X_BEARER_TOKEN']}"
         signed = (
             auth.startswith("OAuth ")
-            and f'oauth_consumer_key="{self._secrets["X_API_KEY"]}"' in auth
-            and f'oauth_token="{self._secrets["X_ACCESS_TOKEN"]}"' in auth
+            and f'oauth_consumer_key="{self.env["X_API_KEY"]}"' in auth
+            and f'oauth_token="{self.env["X_ACCESS_TOKEN"]}"' in auth
         )
         route, allowed, act = {
             "GET /2/tweets/search/recent": ("search", bearer, self._search),
+            "GET /2/tweets": ("lookup", bearer, self._look_up),
             "POST /2/tweets": ("post", signed, self._post),
             "GET /2/users/me": ("me", signed, self._me),
             f"GET /2/users/{self.me['id']}/tweets": ("timeline", bearer or signed, self._timeline),
-        }.get(f"{method} {path}", (None, False, None))
-        with self._lock:
-            self.requests.append((method, path, params))
-            if not route:
-                return problem(404, "Not Found", "Not Found")
-            if not allowed:
-                return problem(401, "Unauthorized", "Unauthorized")
-            fault = self._faults[route].pop(0) if self._faults[route] else None
-            if isinstance(fault, tuple):
-                return fault
-            if fault in FAULTS:
-                return FAULTS[fault]
-            if fault == "empty_page":
-                token = params.get("next_token") or params.get("pagination_token") or f"{2**63:x}"
-                return 200, {"meta": {"result_count": 0, "next_token": token}}
-            try:
-                status, body = act(params)
-            except BadParameter as error:
-                name, message = error.args
-                errors = [{"parameters": {name: [params.get(name, "")]}, "message": message}]
-                detail = "One or more parameters to your request was invalid."
-                status, body = problem(400, "Invalid Request", detail, "invalid-request", errors=errors)
-        if held := self._holds.pop(route, None):
-            held[0].set()
-            held[1].wait()
-        return None if fault == "lost_reply" else (status, renamed(body) if self.new_names else body)
+        }.get(f"{method} {path}", (None, True, lambda params: problem(404, "Not Found", "Not Found")))
+        if not allowed:
+            return None, lambda params: problem(401, "Unauthorized", "Unauthorized")
+        return route, lambda params: self._act(act, params)
+
+    def route_for(self, route, params):
+        return "officials" if params.get("query", "").startswith("from:") else route
+
+    def odd(self, fault, params):
+        assert fault == "empty_page", fault
+        token = params.get("next_token") or params.get("pagination_token") or f"{2**63:x}"
+        return 200, {"meta": {"result_count": 0, "next_token": token}}
+
+    def _act(self, act, params):
+        try:
+            status, body = act(params)
+        except BadParameter as error:
+            name, message = error.args
+            errors = [{"parameters": {name: [params.get(name, "")]}, "message": message}]
+            detail = "One or more parameters to your request was invalid."
+            status, body = problem(400, "Invalid Request", detail, "invalid-request", errors=errors)
+        return status, renamed(body) if self.new_names else body
+
+    def _look_up(self, params):
+        ids = params["ids"].split(",")
+        body = self._page([key for key in ids if key in self._posts], params | {"max_results": "100"}, 1, 0.005)[1]
+        del body["meta"]
+        gone = {"resource_type": "tweet", "title": "Not Found Error", "type": PROBLEMS + "resource-not-found"}
+        errors = [gone | {"resource_id": key} for key in ids if key not in self._posts]
+        return 200, body | ({"errors": errors} if errors else {})
 
     def _me(self, params):
         self._charge(0.01)
@@ -309,9 +258,10 @@ class FakeX:
 
     def _search(self, params):
         now, query = self.now(), params.get("query", "")
-        # Operators and negations are ignored; a post matches if it holds any other term.
+        # Other operators and negations are ignored; a post matches if it holds any term.
         words = re.findall(r'-?"[^"]*"|[^\s()]+', query)
         terms = [word.strip('"').casefold() for word in words if not re.match(r"OR$|-|\w+:", word)]
+        terms += [f"{word.casefold()} " for word in words if word.startswith("from:")]
         if not terms or len(query) > 512:
             raise BadParameter("query", "The query must hold a keyword and at most 512 characters.")
         ids, times = params.keys() & {"since_id", "until_id"}, params.keys() & {"start_time", "end_time"}
@@ -329,7 +279,8 @@ class FakeX:
             if name in times and bound > id_at(now - 10):
                 raise BadParameter(name, f"'{name}' must be a minimum of 10 seconds prior to the request time.")
         newest = 2**63 if ids or times else id_at(now - 30)
-        recent = [key for key in self._posts if oldest <= int(key) < newest]
+        latest = (key for key, post in self._posts.items() if post["edit_history_tweet_ids"][-1] == key)
+        recent = [key for key in latest if oldest <= int(key) < newest]
         found = [key for key in recent if any(term in self._texts[key] for term in terms)]
         return self._page(found, params, fewest=10, price=0.005)
 

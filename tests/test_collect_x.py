@@ -5,10 +5,12 @@ from pathlib import Path
 
 import pytest
 from conftest import ask
-from fake_x import WEEK, problem, stamp
-from test_daemon import BRIDGE, LONG, UNREVIEWED, Daemon, assert_no_secret, chatter, stored, told
+from daemons import BRIDGE, LONG, UNREVIEWED, Daemon, assert_no_secret, chatter, spread_rumour, stored, told
+from fake_server import stamp
+from fake_x import WEEK, problem
 
-from bot import x_api
+from bot import calls, verdicts
+from bot.budget import Budget, Use
 from bot.collect.x_query import query
 from store import collection
 from store.errors import CalmwireError
@@ -17,7 +19,7 @@ DAY = 86400
 
 
 def searches(x):
-    return [params for _, path, params in x.requests if "search" in path]
+    return [params for _, path, params in x.requests if "search" in path and "from:" not in params["query"]]
 
 
 def assert_accounted_for(daemon, ids):
@@ -43,12 +45,13 @@ def test_a_page_is_stored_with_its_cursor_or_not_at_all(x, monkeypatch, step):
     def full_disk(*args):
         raise sqlite3.OperationalError("database or disk is full")
 
-    ids, daemon = chatter(x, 120), Daemon(x)
-    with monkeypatch.context() as patch, pytest.raises(sqlite3.OperationalError):
+    ids, daemon = chatter(x, 120), Daemon(x, official=[])
+    daemon.watch.readers[0].members[0].cursor(daemon.db, int(x.now()))
+    with monkeypatch.context() as patch:
         patch.setattr(collection, step, full_disk)
         daemon.round()
     assert not stored()
-    assert not collection.cursor(daemon.db, daemon.event.id, "x")
+    assert not collection.cursor(daemon.db, daemon.event.id, "x").position
     Daemon(x).round()
     assert set(stored()) == set(ids)
 
@@ -64,7 +67,7 @@ def test_an_empty_page_with_a_token_does_not_end_paging(x, after):
 def test_endless_empty_pages_do_not_keep_the_daemon_from_stopping(x):
     x.fail("search", "empty_page", times=50)
     daemon = Daemon(x)
-    daemon.stopping = lambda: len(searches(x)) >= 3
+    daemon.stop_when(lambda: len(searches(x)) >= 3)
     daemon.round()
     assert len(searches(x)) == 3
 
@@ -93,7 +96,7 @@ def test_a_failure_between_pages_leaves_a_gap_that_is_filled(x, fault, first_pol
 
 def test_a_stop_between_pages_leaves_a_gap_that_status_lists(x):
     ids, daemon = chatter(x, 150), Daemon(x)
-    daemon.stopping = lambda: bool(searches(x))
+    daemon.stop_when(lambda: bool(searches(x)))
     daemon.round()
     [gap] = ask("status")["gaps"]
     start, end = (datetime.fromisoformat(gap[key]).timestamp() for key in ("from", "to"))
@@ -137,7 +140,7 @@ def test_a_gap_whose_cursor_has_gone_stale_is_still_filled(x):
 
 def test_a_start_that_is_out_of_reach_is_listed(x):
     ids = chatter(x, 1, age=WEEK - DAY)
-    [gap] = Daemon(x, since=stamp(x.now() - 9 * DAY)).round().health.gaps
+    [gap] = Daemon(x, official=[], since=stamp(x.now() - 9 * DAY)).round().health.gaps
     assert "seven days" in gap.reason
     assert set(stored()) == set(ids)
 
@@ -147,11 +150,11 @@ def test_a_start_that_is_out_of_reach_is_listed(x):
     [("rate_limit", "rate limit"), ("no_credit", "credit"), ("usage_cap", "cap"), ("spend_cap", "cap")],
 )
 def test_a_limit_is_shown_waited_out_and_logged_once(x, caplog, fault, cause):
-    ids, daemon = chatter(x, 3), Daemon(x)
+    ids, daemon = chatter(x, 3), Daemon(x, official=[])
     x.rate_reset_s = 600
     x.fail("search", fault)
     daemon.round(times=3)
-    assert len(searches(x)) == len(caplog.records) == 1
+    assert len(searches(x)) == caplog.text.count("held up") == 1
     assert cause in daemon.health.errors[0]
     assert_accounted_for(daemon, ids)
     assert daemon.health.spent_usd == pytest.approx(0)
@@ -172,7 +175,7 @@ def test_a_server_that_is_down_costs_nothing(x, monkeypatch):
 def test_a_server_that_hangs_is_given_up_on(x, monkeypatch):
     ids, daemon = chatter(x, 3), Daemon(x)
     with monkeypatch.context() as patch, x.hold("search"):
-        patch.setattr(x_api, "TIMEOUT_S", 0.2)
+        patch.setattr(calls, "TIMEOUT_S", 0.2)
         assert "Timeout" in daemon.round().health.errors[0]
     daemon.round()
     assert set(stored()) == set(ids)
@@ -180,9 +183,8 @@ def test_a_server_that_hangs_is_given_up_on(x, monkeypatch):
 
 def test_a_refused_key_is_left_in_status(x, monkeypatch):
     monkeypatch.setenv("X_BEARER_TOKEN", "revoked")
-    daemon = Daemon(x)
-    with pytest.raises(CalmwireError, match="X_BEARER_TOKEN"):
-        daemon.round()
+    daemon = Daemon(x).round()
+    assert "X_BEARER_TOKEN" in daemon.watch.refused
     assert "X_BEARER_TOKEN" in daemon.health.gaps[0].reason
 
 
@@ -258,6 +260,42 @@ def test_a_budget_that_buys_nothing_is_refused(x):
 def test_keywords_are_never_read_as_operators():
     keywords = ["#flood", "river  flood", "OR", "-dam", "from:county", 'a" OR "b']
     assert query(keywords) == '#flood OR "river flood" OR "OR" OR "-dam" OR "from:county" OR "a OR b"'
-    for bad in (["flood", '""'], ["word"] * 70):
-        with pytest.raises(CalmwireError):
-            query(bad)
+    with pytest.raises(CalmwireError):
+        query(["word"] * 70)
+
+
+def test_an_official_is_read_without_a_keyword_while_keywords_take_all_the_money(x):
+    daemon = Daemon(x, daily_budget_usd=2, **UNREVIEWED)
+    for _ in range(4):
+        chatter(x, 100, age=0)
+        daemon.round(after=7200)
+    x.add(BRIDGE.removesuffix(" #flood"), "county", age=0)
+    daemon.round()
+    assert told(x, "Mill Street")
+
+
+def test_news_leaves_money_for_a_correction(x):
+    spread_rumour(x)
+    daemon = Daemon(x, daily_budget_usd=2, **UNREVIEWED).round()
+    budget = Budget(daemon.event.id, daemon.settings, x.now)
+    budget.adjust(daemon.db, budget.available(daemon.db, Use.NEWS))
+    verdicts.give(daemon.db, daemon.event, "reject", [daemon.items()[0].claim])
+    daemon.round(after=1)
+    assert told(x, "CORRECTION")
+
+
+def test_a_page_with_missing_fields_loses_only_what_is_missing(x):
+    ids = [x.add("so sad #flood", age=100 - n) for n in range(3)]
+    data = [{"id": ids[2], "text": "so sad #flood"}, {"id": ids[1]}, {"id": ids[0], "text": "so", "author_id": "9"}]
+    x.fail("search", (200, {"data": data, "errors": [{"resource_type": "user"}], "meta": {"result_count": 3}}))
+    [gap] = Daemon(x).round().health.gaps
+    assert set(stored()) == {ids[0], ids[2]}
+    assert gap.start <= x.made_at(ids[1]) <= gap.end
+
+
+def test_an_officials_post_that_comes_without_its_author_is_asked_for_again(x):
+    post = x.add(BRIDGE, "county")
+    page = 200, {"data": [{"id": post, "text": BRIDGE, "author_id": "1001"}], "meta": {"result_count": 1}}
+    for route in ("officials", "search"):
+        x.fail(route, page)
+    assert "county (official)" in Daemon(x).round(times=2).items()[0].text

@@ -1,145 +1,29 @@
-"""The real `calmwire run` against a loopback X, and `Daemon`, which runs the same rounds in this process."""
+"""The real `calmwire run` against a loopback X."""
 
-import json
 import os
 import signal
-import subprocess
-import time
-from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from conftest import COMMAND, START, archive, ask, calmwire, tweet
-from fake_x import LINK, weight
-
-from bot import settings
-from bot.daemon import Watch
-from bot.health import health
-from store import events, items, posts
-from store.database import connect, default_path
-
-BRIDGE = "Mill Street bridge is closed to all traffic until engineers inspect it #flood"
-SHELTER = "An evacuation shelter has opened at Northside High School with 200 beds #flood"
-WATER = "Residents of Oakdale must boil tap water before drinking it #flood"
-LONG = (
-    "Evacuation order for the Harbor district #flood: everyone between Canal Road and the railway must leave by six"
-    " this evening. Buses depart from the library every twenty minutes. Bring medication, documents and pets."
-    " Power and gas will be shut off at seven. Do not return until the order is lifted."
+from conftest import START, archive, ask, calmwire, tweet
+from daemons import (
+    BRIDGE,
+    LONG,
+    SHELTER,
+    UNREVIEWED,
+    Daemon,
+    assert_no_secret,
+    chatter,
+    configure,
+    running,
+    stored,
+    the_error,
+    told,
+    until,
+    wait_for_a_whole_round,
 )
-RUMOUR, DENIAL = "Ferris Dam has collapsed", "Ferris Dam has not collapsed"
-RUMOURS = [
-    f"{RUMOUR}, emergency services say #flood",
-    f"Breaking: {RUMOUR} north of town, according to local radio #flood",
-    f"{RUMOUR} after heavy rain overnight, officials report #flood",
-    f"Authorities confirm that {RUMOUR} this morning #flood",
-    f"{RUMOUR} and evacuations are under way downstream #flood",
-]
-UNREVIEWED = {"publish": ["x"], "review": False}
-
-
-def configure(name="flood", mode="w", **given):
-    chosen = {"keywords": [f"#{name}"], "official": ["@county"], "daily_budget_usd": 200} | given
-    with Path("calmwire.toml").open(mode, encoding="utf-8") as file:
-        print(
-            f"[events.{name}]", *(f"{key} = {json.dumps(value)}" for key, value in chosen.items()), sep="\n", file=file
-        )
-
-
-def chatter(x, count, age=60):
-    """Posts that are no news, from as many accounts, a second apart."""
-    return [x.add(f"omg so scared, praying for everyone {n} #flood", f"user{n}", age + n) for n in range(count)]
-
-
-def spread_rumour(x):
-    for n, text in enumerate(RUMOURS):
-        x.add(text, f"witness{n}", age=0)
-
-
-def stored(name="flood"):
-    db = connect(default_path())
-    event = events.find(db, name)
-    return {post.id: post for post in posts.latest(db, event.id, None)} if event else {}
-
-
-def told(x, words):
-    return [post for post in x.posted if words in post["text"]]
-
-
-class Daemon:
-    """One event's rounds, on the server's clock. To make another is to restart."""
-
-    def __init__(self, x, **given):
-        assert os.environ["X_API_URL"].startswith("http://127.0.0.1:")
-        configure(**given)
-        self.x, self.printed, self.stopping = x, [], lambda: False
-        self.db = connect(default_path(), create=True)
-        self.watch = Watch(self.db, "flood", settings.load()["flood"], lambda: self.stopping(), x.now)
-        self.event = events.get(self.db, "flood")
-
-    def round(self, after=60, times=1):
-        for _ in range(times):
-            self.x.skip(after)
-            self.watch.round(self.db, lambda name, chosen, digest: self.printed.extend(digest))
-        return self
-
-    def digest(self):
-        return self.round(after=600)
-
-    @property
-    def health(self):
-        return health(self.db, self.event)
-
-    def items(self, words=""):
-        return [item for item in items.every(self.db, self.event.id) if words in item.text]
-
-    def states(self, words=""):
-        return [item.state for item in self.items(words)]
-
-
-def until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
-
-
-@contextmanager
-def running(x, stop=signal.SIGTERM, env=None):
-    """The real daemon. It must then stop cleanly, and leaves its output in out.txt and err.txt."""
-    with Path("out.txt").open("w") as out, Path("err.txt").open("w") as err:
-        process = subprocess.Popen([*COMMAND, "run"], stdout=out, stderr=err, env=env)
-    try:
-        until(lambda: "Watching" in Path("err.txt").read_text() or process.poll() is not None)
-        assert process.poll() is None, Path("err.txt").read_text()
-        yield process
-        process.send_signal(stop)
-        assert process.wait(60) == (-stop if stop == signal.SIGKILL else 0)
-    finally:
-        process.kill()
-        process.wait()
-    assert "Traceback" not in Path("err.txt").read_text()
-    assert_no_secret(x)
-
-
-def assert_no_secret(x, *outputs):
-    written = b"".join(path.read_bytes() for path in Path().iterdir() if path.name != ".env")
-    for name, secret in x.env.items():
-        assert name == "X_API_URL" or secret.encode() not in written + "".join(outputs).encode()
-
-
-def wait_for_a_whole_round(x):
-    def polls():
-        return sum("search" in path and "next_token" not in params for _, path, params in x.requests)
-
-    before = polls()
-    until(lambda: polls() >= before + 2)
-
-
-def the_error(done):
-    [message] = [line for line in done.stderr.splitlines() if "Watching" not in line]
-    assert message.startswith("Error: ")
-    assert not done.stdout
-    return message
+from fake_x import LINK, weight
+from soak import soak
 
 
 def test_every_post_is_stored_and_a_thread_goes_out_once(x):
@@ -193,8 +77,8 @@ def test_a_daemon_killed_while_it_posts_does_not_post_again(x):
 
 def test_events_share_a_daemon_with_keys_from_dot_env_and_a_second_daemon_is_refused(x):
     configure("flood", poll="1s", **UNREVIEWED)
-    configure("fire", "a", poll="1s")
-    flood, fire = x.add(BRIDGE, "county"), x.add("Crews are fighting a warehouse blaze on Dock Road #fire", "county")
+    configure("fire", "a", poll="1s", official=["@brigade"])
+    flood, fire = x.add(BRIDGE, "county"), x.add("Crews are fighting a warehouse blaze on Dock Road #fire", "brigade")
     Path(".env").write_text("".join(f"{name}={value}\n" for name, value in x.env.items()))
     keyless = {name: value for name, value in os.environ.items() if name == "X_API_URL" or name not in x.env}
 
@@ -213,12 +97,11 @@ def test_events_share_a_daemon_with_keys_from_dot_env_and_a_second_daemon_is_ref
         ("X_ACCESS_TOKEN_SECRET", ""),
         ("X_BEARER_TOKEN", "“pasted-secret”"),
         ("X_BEARER_TOKEN", "revoked-secret"),
-        ("X_API_KEY", "revoked-secret"),
         ("X_API_URL", "http://"),
     ],
 )
 def test_a_missing_or_refused_key_gets_one_plain_message(x, monkeypatch, name, value):
-    configure(publish=["x"])
+    configure(collect=["x"], publish=["x"])
     monkeypatch.setenv(name, value)
     done = calmwire("run", fails=True)
     assert name in the_error(done)
@@ -269,3 +152,22 @@ def test_our_own_posts_count_for_nothing(x):
     assert {post["id"] for post in thread} <= set(stored())
     assert x.posted == thread
     assert evidence() == before
+
+
+def test_no_post_is_lost_or_sent_twice_through_faults_and_kills(x, bluesky, mastodon, site):
+    report = soak(x, bluesky, mastodon, site, seed=1, kills=6)
+    assert report["items"] and report["failed calls"]
+
+
+def test_a_small_budget_is_kept_and_officials_come_first_and_the_digest_says_it_is_a_sample(x):
+    configure(poll="1s", daily_budget_usd=2, **UNREVIEWED)
+    x.add(BRIDGE.removesuffix(" #flood"), "county", 3000)
+    chatter(x, 2000)
+    for _ in range(2):
+        with running(x, stop=signal.SIGKILL):
+            until(lambda: x.posted and sum("from:" in params.get("query", "") for *_, params in x.requests) > 2)
+            x.requests.clear()
+    status = ask("status")
+    assert x.bill <= status["spent_24h_usd"] <= 0.51
+    assert any("budget" in gap["reason"] for gap in status["gaps"])
+    assert "1 independent source in a sample. county (official)" in x.posted[0]["text"]

@@ -17,7 +17,7 @@ from bot.engine import Engine
 from bot.settings import Settings
 from cli import dashboard, snapshot
 from cli.dashboard import Dashboard
-from store import claims, collection, events, posts
+from store import channels, claims, collection, events, posts
 from store.database import connect, writing
 from store.items import State
 from store.posts import Post
@@ -50,7 +50,7 @@ def start(db, event, settings, live=False):
 def add(db, event, words, minute=0, sources=1, handle="user"):
     first = posts.count(db, event.id)
     new = [Post(str(n), START + minute * 60, str(n), f"{handle}{n}", words) for n in range(first, first + sources)]
-    posts.add(db, event.id, new, live=True)
+    posts.add(db, event.id, new, via="x")
 
 
 def watch(scenario, name="flood", size=(80, 24), clock=lambda: START):
@@ -123,7 +123,7 @@ def test_a_refresh_keeps_the_cursor_and_the_scroll_even_if_the_claim_leaves_the_
     async def scenario(app, press):
         [chosen] = listed(app)
         await press("enter", "down", "down")
-        posts.add(db, event.id, [Post("official", START + 90, "county", "county", POWER)], live=True)
+        posts.add(db, event.id, [Post("official", START + 90, "county", "county", POWER)], via="x")
         engine.tick(db, START + 120)
         assert "2 posts" in await press()
         assert listed(app) == ranked(db, event)
@@ -177,7 +177,9 @@ def test_a_live_event_shows_what_needs_a_person(db):
     add(db, event, BRIDGE)
     start(db, event, Settings(publish=("x",), official=("user0",)), live=True).tick(db, now)
     events.beat(db, event.id, now)
-    collection.save_cursor(db, event.id, "x", collection.Cursor(None, START, now, "X said [/b] no"))
+    collection.save_cursor(db, event.id, "x", collection.Cursor(None, START))
+    channels.keep_only(db, event.id, {"x": False})
+    channels.note(db, event.id, "x", now, "X said [/b] no", "later")
 
     async def scenario(app, press):
         nonlocal now

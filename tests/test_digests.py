@@ -4,6 +4,8 @@ import pytest
 from conftest import START
 from stories import Story
 
+from bot.digest import news
+from bot.digest.thresholds import BEYOND_DOUBT, DOUBTED
 from bot.explain import as_it_stood, explain
 from bot.settings import Settings
 
@@ -353,3 +355,21 @@ def test_a_stretch_of_highway_is_followed_in_a_road_agencys_shorthand():
     story.say(0, "Hwy9 CLOSED btwn 30kms south of Oakdale and Hwy12", "county")
     story.say(60, "Hwy9 btwn approx. 30kms south of Oakdale and Hwy12, has been reopened", "county")
     assert story.replay().kinds == ["claim", "update"]
+
+
+def test_a_challenged_claim_must_pass_the_same_tests_of_news_as_any_other():
+    def told(fact):
+        story = Story()
+        post, other = story.report(0, fact, 12, newsroom=True)[0], story.report(0, FIRE)[0]
+        for _ in range(2):
+            story.say(4, f"@{post.source} source please", reply_to=post.id)
+        for _ in range(30):
+            story.say(4, f"@{other.source} oh dear", reply_to=other.id)
+        claim = story.replay().claim_of(post)
+        assert claim.doubt < -DOUBTED and claim.credibility >= BEYOND_DOUBT
+        return bool(story.told(fact))
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(news, "PLAIN", 1.1)  # no post is a plain enough report
+        assert not told("landslide buries Larkhill farmhouses")
+    assert told("landslide buries Larkhill farmhouses")

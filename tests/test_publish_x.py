@@ -3,13 +3,13 @@ import re
 
 import pytest
 import regex
+from daemons import BRIDGE, DENIAL, LONG, RUMOUR, SHELTER, UNREVIEWED, WATER, Daemon, spread_rumour, told
 from fake_x import weight
-from test_daemon import BRIDGE, DENIAL, LONG, RUMOUR, SHELTER, UNREVIEWED, WATER, Daemon, spread_rumour, told
 
 from bot import review
-from bot.budget import Budget
+from bot.budget import Budget, Use
+from bot.publish.threads import X, split
 from bot.publish.x_length import length
-from bot.publish.x_thread import split
 from store.items import State
 
 DENIED = f"{DENIAL}. Engineers have inspected it #flood"
@@ -146,7 +146,7 @@ def test_items_that_end_in_the_same_words_are_both_posted_whole(x):
 def test_an_item_is_not_left_half_told_by_a_stop(x):
     x.add(LONG, "county")
     daemon = Daemon(x, **UNREVIEWED)
-    daemon.stopping = lambda: bool(x.posted)
+    daemon.stop_when(lambda: bool(x.posted))
     assert daemon.round().states() == ["sent"]
 
 
@@ -154,9 +154,9 @@ def test_an_item_is_not_begun_without_the_money_to_finish_it(x):
     x.add(LONG, "county")
     x.fail("post", "rate_limit")
     daemon = Daemon(x, daily_budget_usd=2, **UNREVIEWED).round()
-    budget = Budget(daemon.event.id, 2, x.now)
-    budget.charge(daemon.db, budget.available(daemon.db) - 0.02)
-    assert "Posting: the daily budget" in daemon.round().health.errors[-1]
+    budget = Budget(daemon.event.id, daemon.settings, x.now)
+    budget.adjust(daemon.db, budget.available(daemon.db, Use.NEWS) - 0.02)
+    assert "x posting: the daily budget" in daemon.round().health.errors[-1]
     assert not x.posted
     assert daemon.round(after=900).states() == ["sent"]
 
@@ -202,7 +202,7 @@ def test_an_approved_rumour_that_is_denied_before_it_goes_out_is_withdrawn(x, lo
     daemon.round(times=2).digest()
     assert daemon.states(RUMOUR) == ["withdrawn"]
     assert x.posted == told(x, DENIAL)
-    assert [item.kind for item in daemon.items() if item.state == "sent"] == ["claim"]
+    assert [post["text"][:8] for post in x.posted] == ["Reported"]
 
 
 WORDS = ["not", "Do", "flood.", "closed;", "évacuation", "12:30", "1.5", "#flood", "наводнение", "x" * 60, "…", "“no”"]
@@ -214,7 +214,7 @@ def test_splitting_loses_nothing_and_every_post_fits(seed):
     rng = random.Random(seed)
     spaced = seed % 2
     text = (" " * spaced).join(rng.choices(WORDS + UNSPACED if spaced else UNSPACED, k=rng.randint(1, 300)))
-    posts = split(text)
+    posts = split(text, X)
     for post in posts:
         assert length(post) <= 280
         assert weight(regex.sub(r"\u200d.", "", post)) <= 280
@@ -223,17 +223,17 @@ def test_splitting_loses_nothing_and_every_post_fits(seed):
         assert joined(posts) == text
     else:
         assert [char for post in posts for char in regex.findall(r"\X", joined([post]))] == regex.findall(r"\X", text)
-    assert all(length(post) <= 280 for post in split(text, " (item 12345)"))
+    assert all(length(post) <= 280 for post in split(text, X, " (item 12345)"))
 
 
 @pytest.mark.parametrize("sentence", ["The river is not safe to cross today. ", "今日は川を渡らないでください。"])
 def test_a_split_falls_between_sentences(sentence):
-    for post in split((sentence * 20).strip()):
+    for post in split((sentence * 20).strip(), X):
         assert not joined([post]).replace(sentence.strip(), "").strip()
 
 
 @pytest.mark.parametrize("text", ["洪" * 13000, "a" + "\u0301" * 600], ids=["a hundred posts", "one character"])
 def test_the_longest_and_oddest_texts_fit(text):
-    posts = split(text)
+    posts = split(text, X)
     assert max(map(length, posts)) <= 280
     assert joined(posts).replace(" ", "") == text

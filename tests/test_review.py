@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import pytest
 from conftest import COMMAND, ask, calmwire
-from test_daemon import BRIDGE, DENIAL, RUMOUR, SHELTER, UNREVIEWED, WATER, Daemon, spread_rumour, told, until
+from daemons import BRIDGE, DENIAL, RUMOUR, SHELTER, UNREVIEWED, WATER, Daemon, spread_rumour, told, until
 
 from bot import review
 from store import events

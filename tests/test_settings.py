@@ -16,7 +16,7 @@ CONFIG = Path("calmwire.toml")
 
 
 def test_only_keywords_are_required():
-    assert settings.parse(EVENT) == {"flood": Settings(keywords=("flood",))}
+    assert settings.parse(EVENT) == {"flood": Settings(keywords=("flood",), collect=("bluesky",))}
     assert settings.load() == {}
 
 
@@ -27,7 +27,12 @@ def test_only_keywords_are_required():
         ('window = "1.5 H"', 5400),
         ('digest_every = "2d"', 172800),
         ('official = ["@CountyOEM", " police "]', ("countyoem", "police")),
+        (
+            'official = ["@A.bsky.social", "@A@b.org", "https://b.org/A"]',
+            ("a.bsky.social", "a@b.org", "https://b.org/A"),
+        ),
         ('publish = ["X", "x"]', ("x",)),
+        ('retention = "30d"', 30 * 86400),
         ('method = "MSEM"', "msem"),
         ('timezone = "america/chicago"', "America/Chicago"),
         ("review = false", False),
@@ -53,6 +58,10 @@ def test_a_setting_is_read(line, value):
         (EVENT + 'official = "@county"', "a list of texts"),
         (EVENT + 'mute = ["two words"]', "must be accounts"),
         (EVENT + 'publish = ["twitter"]', 'must be "x"'),
+        (EVENT + 'collect = ["rss"]', "names no feed"),
+        (EVENT + 'feeds = ["file:///etc/hosts"]', "must be addresses"),
+        (EVENT + 'official = ["https://me:key@example.org/feed"]', "must be accounts or feeds"),
+        (EVENT + 'retention = "1h"', "shorter than `window`"),
         (EVENT + 'timezone = "../Mars"', "must be a time zone"),
         (EVENT + 'since = "02/03/2026"', "must be a date or time"),
         (EVENT + "daily_budget_usd = nan", "a number of dollars"),
@@ -67,6 +76,14 @@ def test_a_setting_is_read(line, value):
 def test_a_wrong_setting_is_named(text, message):
     with pytest.raises(CalmwireError, match=re.escape(message)):
         settings.parse(text)
+
+
+def test_where_to_collect_follows_from_the_keys_and_the_officials(monkeypatch):
+    officials = 'official = ["@county", "@county@social.test", "https://example.org/feed"]\n'
+    assert settings.parse(EVENT + officials)["flood"].collect == ("bluesky", "mastodon", "rss")
+    monkeypatch.setenv("X_BEARER_TOKEN", "token")
+    assert settings.parse(EVENT)["flood"].collect == ("x",)
+    assert settings.parse(EVENT + officials + 'collect = ["bluesky"]')["flood"].collect == ("bluesky", "rss")
 
 
 def test_a_file_saved_on_windows():
@@ -97,8 +114,8 @@ def test_init_adds_to_the_file_and_its_comments_are_valid_settings():
     calmwire("init", 'São "Paulo".1', "--keyword", "river flood", "-k", "#crue\\🌊")
     text = CONFIG.read_text(encoding="utf-8")
     assert text.startswith("# Ours\n" + EVENT)
-    assert settings.load()['São "Paulo".1'] == Settings(keywords=("river flood", "#crue\\🌊"))
-    assert settings.parse(re.sub(r"(?m)^# (?=\w+ = )", "", text))['São "Paulo".1'].official == ("countyoem",)
+    assert settings.load()['São "Paulo".1'].keywords == ("river flood", "#crue\\🌊")
+    assert settings.parse(re.sub(r"(?m)^# (?=\w+ = )", "", text))['São "Paulo".1'].accounts_on("bluesky")
 
 
 @pytest.mark.parametrize(("name", "keyword"), [("flood", "a"), (" ", "a"), ("a\x7f", "a"), ("new", "?"), ("new", "")])

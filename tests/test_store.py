@@ -129,6 +129,6 @@ def test_search_takes_words_and_no_syntax(db, words, found):
 def test_a_collected_post_replaces_its_imported_copy_in_the_index_too(db):
     event = events.use(db, "flood").id
     posts.add(db, event, [post(1, "old")])
-    posts.add(db, event, [post(1, "new")], live=True)
+    posts.add(db, event, [post(1, "new")], via="x")
     posts.add(db, event, [post(1, "old")])
     assert (search(db, event, "old"), search(db, event, "new")) == ([], [1])

@@ -7,10 +7,11 @@ import pytest
 import regex
 
 from bot.digest.wording import is_own_item, outgoing, word, word_follow_up
+from bot.publish.threads import X, split
 from bot.publish.x_length import LIMIT, length
-from bot.publish.x_thread import split
 from bot.settings import Settings
 from store.claims import Claim, Status
+from store.items import Item
 from store.posts import Post
 
 BARE_DOMAIN = regex.compile(r"[\w-]\.\p{L}[\p{L}\p{M}]")
@@ -110,8 +111,9 @@ def test_a_post_cannot_close_its_own_quotation():
 @pytest.mark.parametrize("text", ["Bridge shut", "The water is still rising on Mill Street. " * 15, "避難" * 200])
 def test_every_part_of_every_item_is_known_again(status, text):
     post, news = item(text, status, witnesses=12)
-    follow_ups = [word_follow_up(kind, post, status, news, UTC) for kind in ("update", "correction")]
-    for part in (part for whole in (news, *follow_ups) for part in split(whole, " (item 7)")):
+    earlier = Item(1, 0, "claim", 1, 1, news, None, None, None, "sent", post.at)
+    follow_ups = [word_follow_up(kind, earlier, status, news, UTC) for kind in ("update", "correction")]
+    for part in (part for whole in (news, *follow_ups) for part in split(whole, X, " (item 7)")):
         assert length(part) <= LIMIT
         for echo in (part, f"Look at this: {part}", f"RT @oakdale_digest: {part}"[:139] + "…"):
             assert is_own_item(echo), echo

@@ -26,9 +26,14 @@ def decode(document: str | bytes, shape: type[T]) -> T:
 
 def seconds(stamp: str | None) -> int | None:
     """An ISO 8601 time, if it is one."""
+    exact = microseconds(stamp)
+    return None if exact is None else exact // 10**6
+
+
+def microseconds(stamp: str | None) -> int | None:
     try:
         time = datetime.fromisoformat(stamp or "")
-        return int((time if time.tzinfo else time.replace(tzinfo=UTC)).timestamp())
+        return round((time if time.tzinfo else time.replace(tzinfo=UTC)).timestamp() * 1e6)
     except (ValueError, OverflowError):
         return None
 

@@ -1,6 +1,6 @@
 """What one digest is made from: the tick's analysis, and what was told before.
 
-Items are tied to claims through the posts that they quote, which stay in the window for good.
+Items are tied to claims through the posts that they quote, which stay in the window with them.
 """
 
 import numpy as np
@@ -9,23 +9,30 @@ from sqlite_utils import Database
 from bot.arrays import Rows, find
 from bot.claims.analysis import Analysis
 from bot.digest import wording
-from bot.digest.holds import hold
-from bot.digest.thresholds import FRESH_DIGESTS
+from bot.digest.holds import hold_post
+from bot.digest.thresholds import FRESH_DIGESTS, REMEMBERED_S
+from bot.gaps import missed
 from bot.settings import Settings
 from store import history, items, posts
-from store.claims import Claim
+from store.claims import Claim, Status
 from store.items import Item, State
 from store.posts import Post
+
+
+def remembered(db: Database, event: int, settings: Settings, now: int) -> list[Item]:
+    """The threads that can still be updated or corrected. A tick would otherwise slow as the event aged."""
+    return items.remembered(db, event, now - max(REMEMBERED_S, 2 * settings.window))
 
 
 class Desk:
     def __init__(self, db: Database, event: int, settings: Settings, analysis: Analysis, now: int) -> None:
         self.db, self.event, self.settings, self.analysis, self.now = db, event, settings, analysis, now
-        self.told = [item for item in items.every(db, event) if item.state != State.WITHDRAWN]
+        self.told = [item for item in remembered(db, event, settings, now) if item.state != State.WITHDRAWN]
         self._posts: dict[int, Post] = {}
         self.fresh_since = history.nth_latest_time(db, event, FRESH_DIGESTS)
         quoted = find(np.array([item.post for item in self.told], int), analysis.posts["seq"])
-        self._place_of = dict(zip(self.told, np.append(analysis.grouping.claim, -1)[quoted].tolist(), strict=True))
+        places = np.append(analysis.grouping.claim, -1)[quoted].tolist()
+        self._place_of = {item.id: place for item, place in zip(self.told, places, strict=True)}
 
     def claim(self, place: int) -> Claim:
         return Claim._make(self.analysis.claims[place].item())
@@ -42,7 +49,7 @@ class Desk:
 
     def place_of(self, item: Item) -> int:
         """That of the claim which now holds the item's post, or -1 if the post is not in the window."""
-        return int(self._place_of[item])
+        return int(self._place_of[item.id])
 
     def threads(self) -> list[list[Item]]:
         threads: dict[int, list[Item]] = {}
@@ -62,24 +69,39 @@ class Desk:
             self.db, self.event, [(self.now, rank + 1, *row) for rank, row in zip(ranks.tolist(), rows, strict=True)]
         )
 
-    def withdraw(self, item: Item) -> None:
-        items.move(self.db, item.id, item.state, State.WITHDRAWN)
-        self.told.remove(item)
+    def revise(self, item: Item) -> None:
+        """Save a change to an item that was told."""
+        items.save(self.db, item)
+        self.told = [item if old.id == item.id else old for old in self.told]
+        self.told = [item for item in self.told if item.state != State.WITHDRAWN]
 
     def tell(
         self, place: int, seq: int, kind: str = "claim", after: Item | None = None, outcome: str | None = None
     ) -> Item:
         """Add an item that quotes a post of a claim, as news or `after` an earlier item."""
         claim, post, settings = self.claim(place), self.post(seq), self.settings
-        text, reason = wording.word(claim, post, settings), hold(wording.outgoing(post.words))
+        official, since = settings.is_official(post), claim.first_at - settings.digest_every
+        sample = bool(missed(self.db, self.event, self.now, since))
+        text, reason = wording.word(claim, post, settings, sample=sample), hold_post(post, official)
         if after:
-            text = wording.word_follow_up(kind, self.post(after.post), outcome, text, settings.zone)
-        state = State.WAITING if settings.review or reason else State.APPROVED
-        if not settings.publish or (after and after.state == State.PRINTED):
-            state = State.PRINTED
+            text = wording.word_follow_up(kind, after, outcome, text, settings.zone)
         claim_id, follows = (after.claim, after.id) if after else (claim.id, None)
-        item = Item(0, self.now, kind, claim_id, seq, text, follows, outcome, reason, state, post.id)
-        item = items.add(self.db, self.event, item)
+        item = Item(0, self.now, kind, claim_id, seq, text, follows, outcome, reason, "", post.written_at)
+        return self._add(item._replace(witnesses=claim.witnesses, official=official, post_id=post.id), place, after)
+
+    def retract(self, after: Item, outcome: str) -> Item:
+        """Add a correction that brings no other post: a reviewer rejected the claim, or its posts were deleted."""
+        quoted = self.post(after.post) if outcome == Status.REJECTED and after.text != items.REMOVED else None
+        text = wording.word_retraction(after, outcome, quoted, self.settings.zone)
+        reason = hold_post(quoted, official=False) if quoted else None
+        item = Item(0, self.now, "correction", after.claim, after.post, text, after.id, outcome, reason, "")
+        return self._add(item._replace(written_at=after.written_at, post_id=after.post_id), self.place_of(after), after)
+
+    def _add(self, item: Item, place: int, after: Item | None) -> Item:
+        state = State.WAITING if self.settings.review or item.hold else State.APPROVED
+        if not self.settings.publish or (after and after.state == State.PRINTED):
+            state = State.PRINTED
+        item = items.add(self.db, self.event, item._replace(state=state))
         self.told.append(item)
-        self._place_of[item] = place
+        self._place_of[item.id] = place
         return item

@@ -6,30 +6,54 @@ import numpy as np
 
 from bot.digest.desk import Desk
 from store import items
+from store.changes import Why
 from store.claims import Aside, Status
 from store.items import Item, State
 
 
 def recheck(desk: Desk) -> None:
     """Stop what is unsent from going out late, or after it has been overtaken."""
-    for item in [item for item in desk.told if item.unsent]:
+    for item in [item for item in desk.told if item.open]:
         if _is_overtaken(desk, item):
-            desk.withdraw(item)
+            desk.revise(items.stop(item, State.WITHDRAWN))
         elif item.kind == "claim" and item.at < desk.now - desk.settings.window:
-            items.move(desk.db, item.id, item.state, State.EXPIRED)
+            desk.revise(items.stop(item, State.EXPIRED))
 
 
 def _is_overtaken(desk: Desk, item: Item) -> bool:
     earlier = next((other for other in desk.told if other.id == item.follows), None)
+    if item.outcome == Why.DELETED:
+        return not earlier
     if (place := desk.place_of(item)) < 0 or (item.follows and not earlier):
         return True
     claim = desk.claim(place)
-    if earlier and item.kind == "correction":
+    if earlier and item.kind == "correction" and item.outcome != Why.EDITED:
         if (corrected := desk.place_of(earlier)) >= 0 and not desk.claim(corrected).contested:
             return True
         return item.outcome != Status.REJECTED and claim.fallen
     # An official's word goes out even while others dispute it.
     return claim.fallen or (claim.contested and not desk.shown(place)["official"])
+
+
+def revisions(desk: Desk) -> Iterator[Item]:
+    """One item for each post that was edited, replaced or deleted after readers had it."""
+    for (_, seq), changed in _by_post([item for item in desk.told if item.change]).items():
+        last, place = changed[-1], desk.place_of(changed[-1])
+        # A report that has been followed up is no longer what readers go by.
+        overtaken = any(item.follows == last.id and item.outcome and (item.seen or item.open) for item in desk.told)
+        for item in changed:
+            desk.revise(item._replace(change=None))
+        if last.change != Why.DELETED and place >= 0:
+            yield desk.tell(place, seq, "correction" if last.change == Why.EDITED else "update", last, last.change)
+        elif not overtaken:
+            yield desk.retract(last, Why.DELETED)
+
+
+def _by_post(changed: list[Item]) -> dict[tuple[int, int], list[Item]]:
+    groups: dict[tuple[int, int], list[Item]] = {}
+    for item in changed:
+        groups.setdefault((item.claim, item.post), []).append(item)
+    return groups
 
 
 def corrections(desk: Desk, *, digest: bool) -> Iterator[Item]:
@@ -40,8 +64,8 @@ def corrections(desk: Desk, *, digest: bool) -> Iterator[Item]:
             continue
         claim = desk.claim(place)
         if claim.status == Status.REJECTED:
-            if thread[-1].outcome != Status.REJECTED:
-                yield desk.tell(place, last.post, "correction", last, claim.status)
+            if thread[-1].outcome not in (Status.REJECTED, Why.DELETED):
+                yield desk.retract(last, claim.status)
             continue
         # Once readers know that a matter is open, only its settling is news.
         if not claim.contested or (claim.status == Status.DISPUTED and last.kind == "correction"):
@@ -65,5 +89,5 @@ def _is_new(desk: Desk, rival: int, thread: list[Item], kind: str) -> bool:
         return False
     # A mistake is put right in every thread that made it, but an update is news, and is told once.
     earlier = [item for item in (thread if kind == "correction" else desk.told) if desk.place_of(item) == rival]
-    official_again = post["official"] and post["written_at"] > desk.post(thread[-1].post).written_at
+    official_again = post["official"] and post["written_at"] > thread[-1].written_at
     return not earlier or bool(official_again and all(item.post != post["seq"] for item in earlier))

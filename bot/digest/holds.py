@@ -6,10 +6,12 @@ The rules are English word patterns. They lean toward holding, since a hold cost
 import re
 from collections.abc import Callable
 
+from bot.digest.wording import outgoing
 from bot.text import people
 from bot.text.people import SOMEONE
+from store.posts import Post
 
-LONGEST = 1000  # characters: about five posts of a thread
+LONGEST, LONGEST_NOTICE = 1000, 2500  # characters; a post of a thread takes 250
 
 _RESPONDER = (
     r"\w*police\w*|(?-i:[A-Z]*PD|LEOs?|FBI)|officers?|cops?|swat|deputies|agents|tactical|troops|soldiers|units"
@@ -141,9 +143,16 @@ _RULES = {
 }
 
 
-def hold(text: str) -> str | None:
+def hold_post(post: Post, official: bool) -> str | None:
+    if not post.public and not official:
+        unknown = "a writer whose profile, and wish to be shown, could not be read"
+        return unknown if post.public is None else "a writer who asks not to be shown off the platform"
+    return hold(outgoing(post.words), LONGEST_NOTICE if official else LONGEST)
+
+
+def hold(text: str, longest: int = LONGEST) -> str | None:
     """Why the quotation needs review, if it does."""
-    if len(text) > LONGEST:
+    if len(text) > longest:
         return "a very long post"
     text = people.mark(_HARMLESS.sub("", " ".join(text.split())))
     return next((reason for reason, tests in _RULES.items() if any(test(text) for test in tests)), None)

@@ -12,6 +12,7 @@ from bot.digest.desk import Desk
 from bot.digest.wording import outgoing
 from bot.text.details import Changes
 from bot.text.words import FILLER, NEGATIONS, WARNINGS
+from store.changes import Why
 from store.items import Item
 
 # When a notice was issued is no part of what it says, but a deadline is.
@@ -37,7 +38,8 @@ def tell(desk: Desk, since: int, *, digest: bool) -> Iterator[Item]:
         earlier = [item for item in desk.told if desk.place_of(item) == claim[place] or item.claim == own.id]
         post, is_state = desk.post(seq), posts["changes"][place] == Changes.FREELY
         compared = earlier if is_state else [item for item in desk.told if item.at >= since]
-        before = [other.words for item in compared if desk.settings.is_official(other := desk.post(item.post))]
+        quoted = [desk.post(item.post) for item in compared if item.post and item.outcome != Why.DELETED]
+        before = [other.words for other in quoted if desk.settings.is_official(other)]
         if not (
             _reminds(post.words, before) if is_state and _REMINDER.search(post.words) else _repeats(post.words, before)
         ):

@@ -9,7 +9,9 @@ import regex
 from bot.settings import Settings
 from bot.text import phones
 from bot.text.plain import one_line
-from store.claims import Claim, Status
+from store.changes import Why
+from store.claims import Claim
+from store.items import Item
 from store.posts import Post
 
 _MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
@@ -32,24 +34,40 @@ _INNER_QUOTES = str.maketrans("“”", "‘’")
 _WHEN = rf"\d\d? (?:{'|'.join(_MONTHS)}) \d\d:\d\d"
 # Each part of a thread has one of these near its start, so an echo that was cut short has it too.
 _OWN = re.compile(
-    rf"\d independent sources?\.\s(?:.{{1,80}},\s{_WHEN}|A member of the public|.{{0,30}}…)"
+    rf"\d independent sources?(?: in a sample)?\.\s(?:.{{1,80}},\s{_WHEN}|A member of the public|.{{0,30}}…)"
     rf"|(?:CORRECTION:|UPDATE to) the report of {_WHEN}|\(\d+/\d+, continued\)"
 )
 
 
-def word(claim: Claim, post: Post, settings: Settings) -> str:
+def word(claim: Claim, post: Post, settings: Settings, *, sample: bool = False) -> str:
     official = settings.is_official(post)
-    who = f"{post.writer} (official)" if official else post.writer if post.newsroom else "A member of the public"
-    sources = f"{claim.witnesses} independent source{'' if claim.witnesses == 1 else 's'}"
+    # A handle must read as a name, and not as a link or an e-mail address.
+    name = outgoing(re.sub(r"\.(?=\w)", "\N{ONE DOT LEADER}", post.writer).replace("@", " on ")).translate(
+        _INNER_QUOTES
+    )[:60]
+    who = f"{name} (official)" if official else name if post.newsroom else "A member of the public"
+    sources = f"{claim.witnesses} independent source{'s' * (claim.witnesses != 1)}{' in a sample' * sample}"
     time = when(post.written_at, settings.zone)
-    return f"{claim.status.capitalize()}, {sources}. {outgoing(who)}, {time}: {_quoted(post, official)}"
+    return f"{claim.status.capitalize()}, {sources}. {who}, {time}: {_quoted(post, official)}"
 
 
-def word_follow_up(kind: str, earlier: Post, outcome: str | None, news: str, zone: tzinfo) -> str:
+def word_follow_up(kind: str, earlier: Item, outcome: str | None, news: str, zone: tzinfo) -> str:
     report = f"the report of {when(earlier.written_at, zone)}"
-    if outcome == Status.REJECTED:
-        return f"CORRECTION: {report} is withdrawn after review. It read: {_quoted(earlier, False)}"
-    return f"CORRECTION: {report} is {outcome}. {news}" if kind == "correction" else f"UPDATE to {report}. {news}"
+    if kind == "update":
+        return f"UPDATE to {report}. {news}"
+    return f"CORRECTION: {report} {'was edited by its source' if outcome == Why.EDITED else f'is {outcome}'}. {news}"
+
+
+def word_retraction(earlier: Item, outcome: str, quoted: Post | None, zone: tzinfo) -> str:
+    opening = f"CORRECTION: the report of {when(earlier.written_at, zone)} is withdrawn"
+    if outcome == Why.DELETED:
+        return f"{opening}. What it rested on has been deleted or changed."
+    return f"{opening} after review." + (f" It read: {_quoted(quoted, False)}" if quoted else "")
+
+
+def as_news(follow_up: str) -> str:
+    """For readers who never had the report that it follows."""
+    return re.sub(rf"^(?:CORRECTION:|UPDATE to) the report of {_WHEN}[^.]*\. ", "", follow_up)
 
 
 def when(at: int, zone: tzinfo) -> str:

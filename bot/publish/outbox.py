@@ -1,104 +1,115 @@
-"""Sends approved items, each exactly once.
-
-A post is marked as `sending` before the call. If the answer never comes, or the daemon dies, the destination
-is searched for that post before it is tried again.
-"""
+"""What one destination is to be sent, and in what order. Each has an outbox of its own, so none holds up another."""
 
 import logging
-from collections.abc import Callable
+import secrets
+from collections.abc import Sequence
 
 from sqlite_utils import Database
 
-from bot.publish.x import XPublisher
-from bot.x_api import Trouble, XError
-from store import items
-from store.errors import CalmwireError
-from store.items import Item, Part, State
+from bot.collect.channel import Channel, Context
+from bot.digest.thresholds import SUMMARY_ITEMS
+from bot.digest.wording import as_news
+from bot.publish.threads import Limit, split
+from store import claims, items, outbox
+from store.database import writing
+from store.items import Item, State
+from store.outbox import OPEN, Part
 
 log = logging.getLogger(__name__)
-RETRY_REFUSED_S = 15 * 60
-THREAD_WAIT_S = 120  # for a post in doubt, before the rest of its digest goes out without it
+Delivery = tuple[Item, list[Part]]
+_TID_DIGITS = "234567abcdefghijklmnopqrstuvwxyz"
 
 
-class Outbox:
-    def __init__(self, event: int, publisher: XPublisher, stopping: Callable[[], bool]) -> None:
-        self._event, self._publisher, self._stopping = event, publisher, stopping
-        self._refused_at: dict[int, int] = {}
+class Outbox(Channel):
+    sends = True
+    limit: Limit
+    refuses_repeats = False
 
-    def settle(self, db: Database) -> None:
-        """Find out what became of any post whose answer was lost. Raises XError."""
-        for item in items.every(db, self._event, State.APPROVED):
-            for part in self._parts(db, item) if item.begun else ():
-                if part.state == "sending":
-                    found = self._publisher.look_for(db, part.text, part.tried_at)
-                    items.save_part(db, part._replace(state="sent" if found else "pending", remote_id=found))
+    def __init__(self, context: Context, destination: str) -> None:
+        super().__init__(context, f"{destination} posting")
+        self.destination = destination
+        self.all_destinations: Sequence[str] = [destination]
+        self.hold_news = False  # while collection catches up, a denial may be on its way
+        self._proven = False
 
-    def send(self, db: Database, now: int) -> None:
-        """Finish what was begun, then send corrections, then news. Raises XError if it must stop."""
-        every = items.every(db, self._event)
-        withdrawn = {item.id for item in every if item.state == State.WITHDRAWN}
-        approved = [item for item in every if item.state == State.APPROVED]
-        unsettled, broken = set(), set()
-        for item in sorted(approved, key=lambda item: (not item.begun, item.kind == "claim")):
-            if self._stopping():
-                return
-            parts = self._parts(db, item)
-            if item.follows in withdrawn:  # it was written while a post that never arrived was in doubt
-                items.move(db, item.id, item.state, State.WITHDRAWN)
-            elif item.follows in unsettled or any(part.state == "sending" for part in parts):
-                unsettled.add(item.id)
-                if any(part.state == "sending" and now < (part.tried_at or 0) + THREAD_WAIT_S for part in parts):
-                    broken.add(item.at)
-            elif item.kind == "claim" and item.at in broken:
-                continue
-            elif now >= self._refused_at.get(item.id, 0) + RETRY_REFUSED_S:
-                self._send_item(db, item, parts, now)
-
-    def _send_item(self, db: Database, item: Item, parts: list[Part], now: int) -> None:
-        """A refused item must not hold up the rest, nor be dropped for a fault of the account's."""
-        reply_to = items.thread_end(db, self._event, item, self._publisher.name)
+    def poll(self, db: Database, now: int) -> None:
+        was_proven, self._proven = self._proven, False
         try:
-            for part in parts:
-                if part.state == "pending":
-                    posts = len(parts) if part is parts[0] else 1
-                    part = self._send(db, part._replace(tried_at=now), reply_to, posts)
-                reply_to = part.remote_id or reply_to
-        except XError as error:
-            if error.trouble == Trouble.INVALID:
-                log.error("Item %d cannot be posted. %s.", item.id, error)
-                items.move(db, item.id, item.state, State.FAILED)
-            elif error.trouble == Trouble.REFUSED:
-                log.error("Item %d is not posted yet. %s. It will be tried again.", item.id, error)
-                self._refused_at[item.id] = now
-            else:
-                raise
-        else:
-            items.move(db, item.id, item.state, State.SENT)
+            due = self.due(db, now)
+            if not (was_proven or due):  # wrong keys should come to light before there is anything to send
+                self.check(db)
+            self.deliver(db, due, now)
+        finally:
+            outbox.finish(db, self.event, self.all_destinations)
+        self._proven = True
 
-    def _send(self, db: Database, part: Part, reply_to: str | None, posts: int) -> Part:
-        """Send the part, if there is money for that many posts."""
-        try:
-            self._publisher.check_budget(db, posts)
-            items.save_part(db, part._replace(state="sending"))
-            remote_id: str | None = self._publisher.send(db, part.text, reply_to)
-        except (XError, CalmwireError) as error:
-            trouble = error.trouble if isinstance(error, XError) else Trouble.REFUSED
-            if trouble != Trouble.DUPLICATE:
-                items.save_part(db, part._replace(state="sending") if trouble == Trouble.UNKNOWN else part, str(error))
-                raise
-            try:  # an earlier try got through after all
-                remote_id = self._publisher.look_for(db, part.text)
-            except XError:
-                remote_id = None
-        items.save_part(db, part := part._replace(state="sent", remote_id=remote_id))
-        return part
+    def deliver(self, db: Database, due: list[Delivery], now: int) -> None:
+        raise NotImplementedError
 
-    def _parts(self, db: Database, item: Item) -> list[Part]:
-        """Two items can end in the same words. The repeat would be refused, so the later item is marked."""
-        split = self._publisher.split
-        texts = split(item.text)
-        if not item.begun and (replies := set(texts if item.follows else texts[1:])):
-            others = (other for other in items.every(db, self._event) if other.begun)
-            if any(replies.intersection(split(other.text)) for other in others):
-                texts = split(item.text, f" (item {item.id})")
-        return items.queue(db, item.id, self._publisher.name, texts)
+    def begin(self, db: Database, item: Item, parts: list[Part], sending: list[Part]) -> bool:
+        """Mark parts as on their way, unless the item has been stopped since it was picked."""
+        with writing(db):
+            if not (is_begun(parts) or outbox.may_begin(db, item.id)):
+                return False
+            outbox.save(db, *(part._replace(state="sending") for part in sending))
+        return True
+
+    def due(self, db: Database, now: int) -> list[Delivery]:
+        """What was begun, then corrections, then news."""
+        with writing(db):
+            due: dict[int, Delivery] = {}
+            for item in items.every(db, self.event, State.APPROVED):
+                if item.follows not in due:  # what it says depends on whether the earlier one gets through
+                    parts = outbox.parts(db, item.id, self.destination) or self._queue(db, item, now)
+                    if item.stale and not is_begun(parts):
+                        self._skip(db, parts)
+                    elif any(part.state in OPEN for part in parts):
+                        due[item.id] = item, parts
+            self._gather_news(db, due, now)
+        kept = [
+            (i, parts) for i, parts in due.values() if not self.hold_news or i.official or i.follows or is_begun(parts)
+        ]
+        return sorted(kept, key=lambda each: (not is_begun(each[1]), each[0].kind != "correction", not each[0].follows))
+
+    def _queue(self, db: Database, item: Item, now: int) -> list[Part]:
+        follows = item.follows and outbox.reached(db, self.event, item, self.destination)
+        only_retracts = item.outcome in ("rejected", "deleted")
+        text = item.text if follows else as_news(item.text)
+        texts = split(text, self.limit)
+        if self.refuses_repeats and outbox.has_any(db, self.destination, texts if follows else texts[1:]):
+            texts = split(text, self.limit, f" (item {item.id})")
+        state, thread = "skipped" if only_retracts and not follows else "pending", None if follows else item.at
+        new = (Part(0, text, _key(now), now, state, thread) for text in texts)
+        outbox.add(db, item.id, self.destination, new)
+        return outbox.parts(db, item.id, self.destination)
+
+    def _gather_news(self, db: Database, due: dict[int, Delivery], now: int) -> None:
+        """All the news that waits goes out as one digest. After an outage, that is only the best of it."""
+        news = [(item, parts) for item, parts in due.values() if parts[0].thread and not is_begun(parts)]
+        if any(parts[0].queued_at < now - self.settings.digest_every for _, parts in news):
+            ranked = sorted((item for item, _ in news if not item.official), key=lambda item: self._rank(db, item))
+            for item in ranked[SUMMARY_ITEMS:]:
+                log.info("%s: Item %d is too late for %s.", self.context.name, item.id, self.destination)
+                self._skip(db, due.pop(item.id)[1])
+        latest = max((parts[0].thread or 0 for _, parts in news), default=0)
+        for item, parts in news:
+            if item.id in due and parts[0].thread != latest:
+                due[item.id] = item, [part._replace(thread=latest) for part in parts]
+                outbox.save(db, *due[item.id][1])
+
+    def _rank(self, db: Database, item: Item) -> tuple[float, ...]:
+        shown = claims.get(db, self.event, item.claim)
+        return (not shown.current, shown.claim.tier, -shown.claim.score) if shown else (2,)
+
+    def _skip(self, db: Database, parts: list[Part]) -> None:
+        outbox.save(db, *(part._replace(state="skipped") for part in parts if part.state == "pending"))
+
+
+def is_begun(parts: list[Part]) -> bool:
+    return any(part.state in ("sending", "sent", "unknown") for part in parts)
+
+
+def _key(now: int) -> str:
+    """In the form that Bluesky wants: microseconds and ten more bits, in sortable base 32."""
+    number = (now * 10**6 << 10) + secrets.randbelow(10**6 << 10)
+    return "".join(_TID_DIGITS[number >> shift & 31] for shift in range(60, -1, -5))

@@ -1,0 +1,118 @@
+"""What every collector shares: its cursor, its gaps, and the way into the store."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from sqlite_utils import Database
+
+from bot.settings import Settings
+from store import changes, collection, posts
+from store.changes import Change, Why
+from store.collection import Cursor, Gap
+from store.database import writing
+from store.posts import Post
+
+UNREADABLE = "a post could not be read"
+
+
+@dataclass(frozen=True)
+class Context:
+    """One event, as the daemon watches it."""
+
+    name: str
+    event: int
+    settings: Settings
+    clock: Callable[[], float]
+    stopping: Callable[[], bool]
+
+
+class Channel:
+    """Something that the daemon reads or sends to. `poll` raises CallError."""
+
+    sends = False
+    endless = False  # polled again at once, and not at the next round
+    behind = False  # still working through what it missed
+
+    def __init__(self, context: Context, name: str) -> None:
+        self.context, self.name = context, name
+        self.event, self.settings = context.event, context.settings
+
+    @property
+    def level(self) -> bool:
+        """Whether it has all there is to read, though it goes on reading."""
+        return False
+
+    def poll(self, db: Database, now: int) -> None:
+        raise NotImplementedError
+
+    def check(self, db: Database) -> str:
+        """Try it without storing or sending anything, and say what was found."""
+        return ""
+
+    def close(self) -> None:
+        """Called by the thread that polled it."""
+
+
+class Collector(Channel):
+    def __init__(self, context: Context, name: str, via: str) -> None:
+        super().__init__(context, name)
+        self.via = via
+
+    def first_start(self, now: int) -> int:
+        return min(self.settings.since or now - self.settings.window, now - 60)
+
+    def cursor(self, db: Database, now: int) -> Cursor:
+        """The first is saved at once, so that a channel which never works still shows what it has missed."""
+        if not (cursor := collection.cursor(db, self.event, self.name)):
+            self.advance(db, cursor := Cursor(None, self.first_start(now)))
+        return cursor
+
+    def advance(self, db: Database, cursor: Cursor) -> None:
+        collection.save_cursor(db, self.event, self.name, cursor)
+
+    def gap(self, db: Database, start: int, end: int, reason: str, until_id: str | None = None) -> Gap:
+        return self.keep(db, Gap(None, self.name, start, end, reason, until_id=until_id))
+
+    def keep(self, db: Database, gap: Gap) -> Gap:
+        return collection.save_gap(db, self.event, gap)
+
+    def fillable(self, db: Database) -> list[Gap]:
+        """The newest first."""
+        return [gap for gap in reversed(collection.gaps(db, self.event, self.name)) if gap.until_id]
+
+    def take(self, db: Database, found: Sequence[Post], now: int, why: Why = Why.EDITED) -> None:
+        """Store the new posts, and queue the new versions of others."""
+        with writing(db):
+            wanted = self.wanted(db, found, now)
+            known = {post.id: post for _, via, post in changes.find(db, self.event, [p.id for p in wanted]) if via}
+            new, revised = [], []
+            for post in wanted:
+                if post.id not in known:
+                    new.append(known.setdefault(post.id, post))
+                elif _revises(post, known[post.id]):
+                    revised.append(Change(post.id, why, post))
+                    known[post.id] = post
+            posts.add(db, self.event, new, via=self.via, now=now)
+            changes.queue(db, self.event, revised)
+
+    def wanted(self, db: Database, found: Sequence[Post], now: int) -> list[Post]:
+        """Without those that were deleted, erased or are past retention. None is dated in the future."""
+        names = [(post.id, post.source_id, post.source.lower(), *post.accounts) for post in found]
+        barred = changes.barred(db, self.event, (name for each in names for name in each))
+        oldest = now - self.settings.retention if self.settings.retention else 0
+        return [
+            post._replace(at=min(post.at, now))
+            for post, each in zip(found, names, strict=True)
+            if post.at >= oldest and barred.isdisjoint(each)
+        ]
+
+    def drop(self, db: Database, ids: Iterable[str]) -> None:
+        with writing(db):
+            stored = changes.find(db, self.event, list(ids))
+            changes.queue(db, self.event, [Change(post.id, Why.DELETED) for _, via, post in stored if via])
+
+
+def _revises(new: Post, old: Post) -> bool:
+    new_version, old_version = ((len(post.version or ""), post.version or "") for post in (new, old))
+    names_its_writer = new.source != new.source_id == old.source or (old.public is None and new.public is not None)
+    return new_version >= old_version and new.platform == old.platform and (new.text != old.text or names_its_writer)

@@ -1,0 +1,1 @@
+"""The daemon: its schedule, its threads, and what it tells the operator."""

@@ -1,0 +1,126 @@
+"""Edits and deletions. Collectors queue them, and the next tick applies them, so that it never loses a post midway."""
+
+import json
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+from hashlib import blake2b
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from store.posts import COLUMNS, Post
+
+
+class Why(StrEnum):
+    DELETED = "deleted"
+    EDITED = "edited"
+    UPDATED = "updated"  # a feed's later word on the same matter, or its cancellation
+    AGED = "aged"  # past the retention time
+
+
+class Change(NamedTuple):
+    id: str
+    why: str
+    replacement: Post | None = None
+
+
+class Stored(NamedTuple):
+    seq: int
+    via: str | None  # where the daemon got it
+    post: Post
+
+
+def queue(db: Database, event: int, changes: Iterable[Change]) -> None:
+    """The latest change to a post wins, except that nothing undoes a deletion."""
+    db.conn.executemany(
+        f"insert into changes values ({event:d}, ?, ?, ?) on conflict (event, id) do update"
+        " set why = excluded.why, replacement = excluded.replacement where replacement is not null",
+        [(id, why, replacement and json.dumps(replacement)) for id, why, replacement in changes],
+    )
+
+
+def pending(db: Database, event: int) -> list[Change]:
+    rows = db.execute("select id, why, replacement from changes where event = ? order by rowid", [event])
+    return [Change(id, why, replacement and Post._make(json.loads(replacement))) for id, why, replacement in rows]
+
+
+def clear(db: Database, event: int) -> None:
+    db.execute("delete from changes where event = ?", [event])
+
+
+def bar(db: Database, event: int, names: Iterable[str]) -> None:
+    """Never collect these posts or accounts again. Only a hash is kept, as an id can name its writer."""
+    db.conn.executemany(f"insert or ignore into removed values ({event:d}, ?)", zip(map(_key, names)))
+
+
+def barred(db: Database, event: int, names: Iterable[str]) -> set[str]:
+    by_key = {_key(name): name for name in names}
+    sql = "select key from removed where event = ? and key in (select value from json_each(?))"
+    return {by_key[key] for (key,) in db.execute(sql, [event, json.dumps(list(by_key))])}
+
+
+def find(db: Database, event: int, ids: Sequence[str]) -> list[Stored]:
+    return _where(db, event, f"id in ({_LISTED})", ids)
+
+
+def collected_from(db: Database, event: int, source_ids: Sequence[str]) -> list[Stored]:
+    return _where(db, event, f"via is not null and source_id in ({_LISTED})", source_ids)
+
+
+def reposts_of(db: Database, event: int, ids: Sequence[str]) -> list[Stored]:
+    return _where(db, event, f"via is not null and original_id is not null and original_id in ({_LISTED})", ids)
+
+
+def of_account(db: Database, event: int, name: str) -> list[Stored]:
+    """Its posts under any of its names, and others' reposts of them. `name` is a handle in lower case, or an id."""
+    known = (
+        "select source_id from posts where event = :event and :value in (lower(source), source_id) and source_id != ''"
+    )
+    by_name = ":value in (lower(source), lower(original_source), original_source_id)"
+    return _select(db, f"{by_name} or source_id in ({known}) or original_source_id in ({known})", event, name)
+
+
+def older_than(db: Database, event: int, at: int, limit: int) -> list[Stored]:
+    return _select(db, "live and at < :value", event, at, f"order by at limit {limit:d}")
+
+
+def quoted_and_due(db: Database, event: int, via: str, now: int, soonest: int, latest: int) -> list[Post]:
+    """Posts in recent items. The wait between checks doubles, but one about to be sent is checked afresh."""
+    rows = db.execute(
+        f"select distinct {COLUMNS} from items cross join posts on seq = post"
+        " where items.event = :event and items.at > :now - :latest and via = :via"
+        " and items.state in ('waiting', 'approved', 'sent', 'printed')"
+        " and checked_at <= :now - max(:soonest, iif(items.state = 'approved', 0, checked_at - items.at))",
+        {"event": event, "via": via, "now": now, "soonest": soonest, "latest": latest},
+    )
+    return list(map(Post._make, rows))
+
+
+def unchecked(db: Database, event: int, via: str, between: tuple[int, int], limit: int, *, unknown: bool) -> list[Post]:
+    """Posts that were last checked between two times, or only those whose writer's profile is `unknown`."""
+    rows = db.execute(
+        f"select {COLUMNS} from posts where event = ? and via = ? and checked_at between ? and ?"
+        f"{' and public is null' * unknown} order by checked_at limit ?",
+        [event, via, *between, limit],
+    )
+    return list(map(Post._make, rows))
+
+
+def mark_checked(db: Database, event: int, ids: Iterable[str], at: int) -> None:
+    db.conn.executemany(f"update posts set checked_at = {at:d} where event = {event:d} and id = ?", zip(ids))
+
+
+_LISTED = "select value from json_each(:value)"
+
+
+def _where(db: Database, event: int, condition: str, values: Sequence[str]) -> list[Stored]:
+    return _select(db, condition, event, json.dumps(values)) if values else []
+
+
+def _select(db: Database, condition: str, event: int, value: object, rest: str = "") -> list[Stored]:
+    sql = f"select seq, via, {COLUMNS} from posts where event = :event and ({condition}) {rest}"
+    return [Stored(row[0], row[1], Post._make(row[2:])) for row in db.execute(sql, {"event": event, "value": value})]
+
+
+def _key(name: str) -> int:
+    return int.from_bytes(blake2b(name.encode(), digest_size=8).digest(), signed=True)

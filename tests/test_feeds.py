@@ -1,0 +1,172 @@
+"""RSS, Atom and CAP feeds."""
+
+from pathlib import Path
+
+import pytest
+from daemons import Daemon, stored
+from fake_server import stamp
+from fake_site import alert, atom, elements
+
+from bot import calls
+from bot.collect.feed_entries import entries
+
+ORDER = "Evacuation order for the Harbor district"
+LEAVE = {"instruction": "Leave now. Do not drive through water."}
+
+
+def watching(site, **given):
+    return Daemon(**{"collect": [], "official": [site.feed], "publish": ["apprise"], "review": False} | given)
+
+
+def embedded(*alerts):
+    return atom(*(f'<content type="application/cap+xml">{each}</content>' for each in alerts))
+
+
+def test_an_officials_feed_is_told_whole_and_a_news_feed_only_where_it_has_a_keyword(site):
+    order = site.add(ORDER, 100, description="<p>Leave by <b>six</b>.</p><p>Water &lt;2 m</p><script>x()</script>")
+    site.add("Last month's road closure", 30 * 86400)
+    site.pages["/news"] = atom(*(f"<id>{n}</id><title>{t}</title>" for n, t in enumerate(["Town flood", "Cup final"])))
+    daemon = watching(site, keywords=["flood"], feeds=[f"{site.url}/news"]).round(times=3)
+    assert set(stored()) == {order, f"{site.url}/news#0"}
+    [message] = site.messages
+    assert "County Alerts (official)" in message
+    assert f"“{ORDER}; Leave by six. Water <2 m”" in message
+    assert (site.unchanged, daemon.health.gaps) == (4, [])
+
+
+def test_an_undated_entry_is_news_only_if_it_was_not_there_at_first(site):
+    site.add("Boil water notice for Oakdale residents", age=None)
+    daemon = watching(site).round()
+    site.add(ORDER, age=None)
+    daemon.round().digest()
+    assert [ORDER in message for message in site.messages] == [True]
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [{"status": status} for status in ("Test", "Exercise", "System", "Draft")]
+    + [{"scope": "Private"}, {"msgType": "Ack"}],
+    ids=str,
+)
+def test_only_an_actual_public_alert_is_real_in_any_form(fields):
+    for given, real in ((fields, False), ({}, True)):
+        inline = atom(f"<id>1</id><title>{ORDER}</title>{elements({'status': 'Actual'} | given, 'cap:')}")
+        for document in (alert("1", ORDER, **given), embedded(alert("1", ORDER, **given)), inline):
+            assert [entry.real for entry in entries(document.encode())] == [real]
+
+
+@pytest.mark.parametrize(
+    ("title", "real"),
+    [
+        ("TEST: Evacuate the Harbor district", False),
+        ("[Exercise] Dam failure", False),
+        ("Evacuate now. This is only a test.", False),
+        ("Required Weekly Test", False),
+        ("Evacuate now. This is not a drill.", True),
+        ("Test results show that the water is unsafe", True),
+        ("Exercise caution on Ridge Road", True),
+    ],
+)
+def test_a_drill_in_a_plain_feed_is_known_by_its_words(title, real):
+    assert entries(atom(f"<title>{title}</title>").encode())[0].real == real
+
+
+def test_an_update_and_a_cancellation_follow_the_alert_in_its_thread(site, mastodon):
+    first, drill = alert("a", ORDER, info=LEAVE), alert("t", "Tsunami warning", status="Test")
+    site.pages["/feed"] = embedded(first, drill)
+    daemon = watching(site, publish=["mastodon"]).round()
+    update = alert("b", f"{ORDER} extended to Canal Road", ["a"], LEAVE, msgType="Update")
+    site.pages["/feed"] = embedded(update, first)
+    daemon.round(times=2)
+    site.pages["/feed"] = embedded(alert("c", "", ["a", "b"], msgType="Cancel"), update, first)
+    daemon.round().digest()
+    site.pages["/feed"] += " "
+    daemon.digest()
+
+    told, updated, cancelled = mastodon.posted
+    assert "County OEM (official)" in told["text"] and LEAVE["instruction"] in told["text"]
+    assert updated["text"].startswith("UPDATE") and "Canal Road" in updated["text"]
+    assert f"“CANCELLED: {ORDER} extended to Canal Road”" in cancelled["text"]
+    assert (updated["reply_to"], cancelled["reply_to"]) == (told["id"], updated["id"])
+    assert set(stored()) == {f"{site.feed}#c"}
+
+
+@pytest.mark.parametrize("waited", [False, True])
+def test_an_alert_that_is_cancelled_before_it_goes_out_never_does(site, waited):
+    first = alert("a", ORDER, info=LEAVE)
+    daemon = watching(site, review=True)
+    if waited:
+        site.pages["/feed"] = first
+        daemon.round()
+    site.pages["/feed"] = embedded(first, alert("c", ORDER, ["a"], LEAVE, msgType="Cancel"))
+    daemon.round().digest()
+    [waiting] = [item.text for item in daemon.items() if item.state == "waiting"]
+    assert "CANCELLED" in waiting and "Leave now" not in waiting
+
+
+def test_a_test_cannot_cancel_and_neither_leaving_the_feed_nor_expiring_is_news(site):
+    site.pages["/feed"] = alert("a", ORDER)
+    daemon = watching(site).round()
+    expired = alert("e", "Flash flood warning", info={"expires": stamp(site.now() - 5)})
+    site.pages["/feed"] = embedded(alert("c", "", ["a"], msgType="Cancel", status="Test"), expired)
+    daemon.round().digest()
+    assert (len(site.messages), set(stored())) == (1, {f"{site.feed}#a"})
+
+
+def test_an_index_is_followed_to_its_alerts_on_the_same_server_only(site, mastodon):
+    site.pages |= {"/a.cap": alert("a", ORDER, info=LEAVE), "/t.cap": alert("t", "Tsunami warning", status="Test")}
+    for title, link in ((ORDER, f"{site.url}/a.cap"), ("Tsunami warning", "/t.cap"), ("Hi", f"{mastodon.url}/b.cap")):
+        site.add(title, link=link)
+    site.fail("t.cap", "unavailable")
+    daemon = watching(site).round()
+    assert daemon.health.errors
+    assert not daemon.round().digest().health.errors
+    [message] = site.messages
+    assert "Leave now" in message and "Tsunami" not in str(stored())
+    assert not mastodon.requests
+
+
+@pytest.mark.parametrize(
+    ("page", "cause"),
+    [
+        ("<html><body>Moved</body></html>", "not RSS"),
+        ("", "not RSS"),
+        ("calmwire.toml", "not RSS"),
+        (
+            '<rss version="2.0"><channel><item><title>It is safe</title><description>to go</description></item>',
+            "cut off",
+        ),
+        (None, "404"),
+        (b" " * 3000, "Oversize"),
+    ],
+    ids=lambda value: str(value)[:12],
+)
+def test_a_dead_feed_is_not_a_quiet_one(site, monkeypatch, page, cause):
+    monkeypatch.setattr(calls, "LARGEST", 2000)
+    site.pages["/feed"] = page
+    [gap] = watching(site).round().health.gaps
+    assert cause in gap.reason
+    assert not stored()
+
+
+def test_what_left_the_feed_during_an_outage_is_a_gap(site):
+    site.add("Road closed at Ridge Road")
+    daemon = watching(site).round()
+    site.skip(86400)
+    site.items.clear()
+    site.add(ORDER, 3600)
+    [gap] = daemon.round().health.gaps
+    assert gap.end - gap.start == pytest.approx(23 * 3600, abs=120)
+
+
+def test_entities_are_not_expanded_nor_files_read():
+    Path("secret").write_text("hidden")
+    doctype = f'<!DOCTYPE feed [<!ENTITY a SYSTEM "{Path("secret").resolve().as_uri()}">]>'
+    assert "hidden" not in str(entries((doctype + atom("<title>Flood &a;</title>")).encode()))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "iso-8859-1"])
+def test_a_feed_is_read_in_the_encoding_that_it_declares(encoding):
+    head = f'<?xml version="1.0" encoding="{encoding.removesuffix("-sig")}"?>'
+    for document in (atom("<title>Évacuez Montréal</title>"), alert("1", "Évacuez Montréal")):
+        assert entries((head + document).encode(encoding))[0].lines[0] == "Évacuez Montréal"
