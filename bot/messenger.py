@@ -27,6 +27,7 @@ _library_log.propagate = False
 _library_log.addFilter(_to_verdict)
 _library_log.addHandler(logging.NullHandler())
 _library_log.setLevel(logging.DEBUG)
+logging.getLogger("urllib3").setLevel(logging.CRITICAL)  # it logs paths, and a webhook's path is its key
 
 
 def messengers(variable: str) -> list["Messenger"]:

@@ -1,8 +1,9 @@
-"""A loopback stand-in for a Mastodon server. It ignores Idempotency-Key unless asked, as a real one may."""
+"""A loopback stand-in for a Mastodon server. It ignores Idempotency-Key, as a real one may."""
 
 import html
 import itertools
 import re
+from bisect import bisect_left, bisect_right, insort
 
 from fake_server import FakeServer, stamp
 
@@ -14,7 +15,7 @@ class FakeMastodon(FakeServer):
     def __init__(self):
         super().__init__()
         self.posted, self.keys, self.max_characters, self.tag_feeds = [], [], 500, "public"
-        self._statuses, self._serial = {}, itertools.count(1)
+        self._statuses, self._order, self._serial = {}, [], itertools.count(1)
         self.env = {"MASTODON_URL": self.url, "MASTODON_ACCESS_TOKEN": "fake-mastodon-token"}
 
     def rate_headers(self, limited):
@@ -34,6 +35,7 @@ class FakeMastodon(FakeServer):
                 "in_reply_to_id": reply_to,
                 "account": {"id": source, "acct": source, "created_at": "2020-01-01T00:00:00.000Z", "note": ""},
             } | fields
+            insort(self._order, int(key))
             return key
 
     def edit(self, key, text):
@@ -77,9 +79,10 @@ class FakeMastodon(FakeServer):
 
     def _page(self, params, wanted):
         low, high = int(params.get("min_id", 0)), int(params.get("max_id", 2**63))
-        keys = sorted((key for key, s in self._statuses.items() if low < int(key) < high and wanted(s)), key=int)
-        limit = min(int(params.get("limit", 20)), 40)
-        return 200, [self._statuses[key] for key in reversed(keys[:limit] if "min_id" in params else keys[-limit:])]
+        keys = self._order[bisect_right(self._order, low) : bisect_left(self._order, high)]
+        statuses = filter(None, map(self._statuses.get, map(str, keys if "min_id" in params else reversed(keys))))
+        page = itertools.islice(filter(wanted, statuses), min(int(params.get("limit", 20)), 40))
+        return 200, sorted(page, key=lambda status: -int(status["id"]))
 
     def _post(self, params):
         if len(params["status"]) > self.max_characters:

@@ -361,8 +361,7 @@ def test_a_challenged_claim_must_pass_the_same_tests_of_news_as_any_other():
     def told(fact):
         story = Story()
         post, other = story.report(0, fact, 12, newsroom=True)[0], story.report(0, FIRE)[0]
-        for _ in range(2):
-            story.say(4, f"@{post.source} source please", reply_to=post.id)
+        story.say(4, f"@{post.source} source please", reply_to=post.id)
         for _ in range(30):
             story.say(4, f"@{other.source} oh dear", reply_to=other.id)
         claim = story.replay().claim_of(post)
