@@ -10,6 +10,8 @@ from sqlite_utils import Database
 
 from store.posts import COLUMNS, Post
 
+_LISTED = "(select value from json_each(:value))"
+
 
 class Why(StrEnum):
     DELETED = "deleted"
@@ -60,15 +62,16 @@ def barred(db: Database, event: int, names: Iterable[str]) -> set[str]:
 
 
 def find(db: Database, event: int, ids: Sequence[str]) -> list[Stored]:
-    return _where(db, event, f"id in ({_LISTED})", ids)
+    return _select(db, f"id in {_LISTED}", event, json.dumps(ids))
 
 
 def collected_from(db: Database, event: int, source_ids: Sequence[str]) -> list[Stored]:
-    return _where(db, event, f"via is not null and source_id in ({_LISTED})", source_ids)
+    return _select(db, f"via is not null and source_id in {_LISTED}", event, json.dumps(source_ids), "posts_by_source")
 
 
 def reposts_of(db: Database, event: int, ids: Sequence[str]) -> list[Stored]:
-    return _where(db, event, f"via is not null and original_id is not null and original_id in ({_LISTED})", ids)
+    condition = f"via is not null and original_id is not null and original_id in {_LISTED}"
+    return _select(db, condition, event, json.dumps(ids), "posts_by_original")
 
 
 def of_account(db: Database, event: int, name: str) -> list[Stored]:
@@ -81,7 +84,7 @@ def of_account(db: Database, event: int, name: str) -> list[Stored]:
 
 
 def older_than(db: Database, event: int, at: int, limit: int) -> list[Stored]:
-    return _select(db, "live and at < :value", event, at, f"order by at limit {limit:d}")
+    return _select(db, "live and at < :value", event, at, "posts_by_time", limit)
 
 
 def quoted_and_due(db: Database, event: int, via: str, now: int, soonest: int, latest: int) -> list[Post]:
@@ -110,16 +113,14 @@ def mark_checked(db: Database, event: int, ids: Iterable[str], at: int) -> None:
     db.conn.executemany(f"update posts set checked_at = {at:d} where event = {event:d} and id = ?", zip(ids))
 
 
-_LISTED = "select value from json_each(:value)"
-
-
-def _where(db: Database, event: int, condition: str, values: Sequence[str]) -> list[Stored]:
-    return _select(db, condition, event, json.dumps(values)) if values else []
-
-
-def _select(db: Database, condition: str, event: int, value: object, rest: str = "") -> list[Stored]:
-    sql = f"select seq, via, {COLUMNS} from posts where event = :event and ({condition}) {rest}"
-    return [Stored(row[0], row[1], Post._make(row[2:])) for row in db.execute(sql, {"event": event, "value": value})]
+def _select(db: Database, condition: str, event: int, value: object, index: str = "", limit: int = -1) -> list[Stored]:
+    """Without statistics, SQLite does not pick a partial index by itself."""
+    rows = db.execute(
+        f"select seq, via, {COLUMNS} from posts {index and f'indexed by {index}'}"
+        f" where event = :event and ({condition}) limit :limit",
+        {"event": event, "value": value, "limit": limit},
+    )
+    return [Stored(row[0], row[1], Post._make(row[2:])) for row in rows]
 
 
 def _key(name: str) -> int:

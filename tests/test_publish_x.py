@@ -90,6 +90,17 @@ def test_a_small_budget_gets_through_a_long_timeline(x):
     assert tries(x) == 1
 
 
+def test_a_long_timeline_is_read_to_its_end_though_pages_keep_failing(x):
+    x.add(BRIDGE, "county")
+    x.fail("post", "lost_reply")
+    daemon = Daemon(x, **UNREVIEWED).round()
+    for n in range(30):
+        x.add(f"by hand {n}", "calmwire", age=-1)
+        x.fail("timeline", "unavailable", after=1)
+    assert daemon.round(times=4).states() == ["sent"]
+    assert tries(x) == 1
+
+
 def test_where_replies_are_barred_posts_go_out_alone(x):
     daemon = three_items(x)
     for _ in range(3):

@@ -8,7 +8,7 @@ from bot.budget import Use
 from bot.collect import tweets
 from bot.collect.channel import Context
 from bot.publish import threads
-from bot.publish.poster import Poster, same_words
+from bot.publish.poster import CLOCK_SLACK_S, Poster, same_words
 from bot.trouble import CallError, Trouble
 from bot.x_api import XApi
 from store.outbox import Part
@@ -55,20 +55,24 @@ class XPoster(Poster):
     def look_for(self, db: Database, part: Part, since: int | None) -> str | None:
         if not self._account:
             self.check(db)
-        token, start = self._resume.pop(part.id, None), datetime.fromtimestamp(since, UTC) if since else None
+        token, bounds = self._resume.pop(part.id, None), {}
+        if since:
+            times = {"start_time": since, "end_time": since + 2 * CLOCK_SLACK_S}
+            past = self.context.clock() - CLOCK_SLACK_S  # X refuses a time that is near its present
+            bounds = {name: datetime.fromtimestamp(at, UTC) for name, at in times.items() if at <= max(past, since)}
         while True:
             try:
                 page, token, _ = self._api.page(
                     db, "get_users_tweets", PAGE * self.settings.x_read_usd, Use.CORRECTIONS, self._account,
-                    user_auth=True, max_results=PAGE, pagination_token=token, start_time=start,
+                    user_auth=True, max_results=PAGE, pagination_token=token, **bounds,
                     tweet_fields="created_at,note_tweet",
                 )  # fmt: skip
             except CallError as error:
-                if error.trouble in (Trouble.LATER, Trouble.BUDGET):  # or we would buy the first page for ever
+                if error.trouble != Trouble.INVALID:  # or a long timeline might never be read to its end
                     self._resume[part.id] = token
                 raise
             found = next((post.id for post in page if same_words(post.text, part.text)), None)
-            if found or not token or (page and not start):
+            if found or not token or (page and not since):
                 return found
 
 
