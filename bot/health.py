@@ -79,8 +79,9 @@ def problems(db: Database, event: Event, settings: Settings, now: int, *, inside
             due = (
                 channel.trouble in (Trouble.KEYS, Trouble.ACCOUNT) or now - (channel.failing_since or now) >= LASTING_S
             )
-            # Channels of one platform that fail alike are one problem.
-            key = f"{channel.name.split()[0]} {channel.sends} {channel.trouble in (Trouble.KEYS, Trouble.ACCOUNT)}"
+            # Channels of one server that fail alike are one problem.
+            server = channel.name if channel.name.startswith(("rss", "apprise")) else channel.name.split()[0]
+            key = f"{server} {channel.sends} {channel.trouble in (Trouble.KEYS, Trouble.ACCOUNT)}"
             found.append(Problem(key, f"{channel.name}: {channel.error}.", 2 if due else 1, due))
     for number, destination, state in outbox.astray(db, event.id, now - settings.window):
         fate = "was refused by" if state == "failed" else "may not have reached"

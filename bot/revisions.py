@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from difflib import SequenceMatcher
 
 from sqlite_utils import Database
 
+from bot.digest.thresholds import ENOUGH
 from bot.settings import Settings
 from store import changes, items, outbox, posts, removal, verdicts
 from store.changes import Change, Stored, Why
@@ -14,19 +16,17 @@ from store.items import REMOVED, Item, State
 from store.posts import Post
 
 AGED_AT_ONCE = 5000
-ENOUGH = 2  # witnesses, for what was told to stand without the others
+REPOSTED_S, NEARLY = 900, 0.85
 
 
-def catch_up(db: Database, event: int, settings: Settings, now: int) -> int:
-    """Apply what collectors have queued, and the retention time. Says how many posts went."""
+def catch_up(db: Database, event: int, settings: Settings, now: int) -> None:
+    """Apply what collectors have queued, and the retention time."""
     with writing(db):
-        pending = changes.pending(db, event)
-        for change in pending:  # one by one, as a change may be to the outcome of another
+        for change in changes.pending(db, event):  # one by one, as a change may be to the outcome of another
             apply(db, event, [change], now)
         changes.clear(db, event)
         aged = changes.older_than(db, event, now - settings.retention, AGED_AT_ONCE) if settings.retention else []
         apply(db, event, [Change(each.post.id, Why.AGED) for each in aged], now)
-    return len(pending) + len(aged)
 
 
 def apply(db: Database, event: int, wanted: Sequence[Change], now: int) -> None:
@@ -81,14 +81,26 @@ def _without_its_post(db: Database, event: int, item: Item, old: Stored, why: Wh
     text = item.text if why == Why.UPDATED else REMOVED
     if why == Why.AGED:
         return items.stop(item, State.EXPIRED)._replace(post=heir, text=text)
+    if item.official and not new:  # where posts cannot be edited, they are deleted and posted again
+        heir, new, why = 0, _posted_again(db, event, old.post), Why.EDITED
+        if new and (items.quoting(db, [new]) or _sense(posts.get(db, [new])[0]) == _sense(old.post)):
+            heir, new = new * item.seen, None
+    elif item.official:
+        heir = 0
     # Anyone else could get a harmless post quoted, and then change it to have us repeat anything.
     if new and item.seen and (item.official or old.post.newsroom):
         return _for_another_look(item, why)._replace(post=new, text=text)
-    if item.official:  # it stands only if the same account has said the same again
-        again = (each for each in changes.collected_from(db, event, [old.post.source_id]))
-        heir = next((each.seq for each in again if _sense(each.post) == _sense(old.post)), 0)
     stopped = items.stop(item, State.WITHDRAWN) if heir else _for_another_look(item, Why.DELETED)
     return stopped._replace(post=heir, text=text)
+
+
+def _posted_again(db: Database, event: int, old: Post) -> int | None:
+    """The seq of the same account's post, of about the same time, in nearly the same words."""
+    words = _sense(old)
+    for seq, _, post in changes.collected_from(db, event, [old.source_id]):
+        if 0 <= post.at - old.at < REPOSTED_S and SequenceMatcher(None, words, _sense(post)).ratio() >= NEARLY:
+            return seq
+    return None
 
 
 def _for_another_look(item: Item, why: Why) -> Item:

@@ -25,6 +25,7 @@ DESTINATIONS = ("x", "bluesky", "mastodon", "apprise")
 MIN_BUDGET_USD = 1  # any less cannot pay for X's smallest page out of the quarter that may go at once
 MAX_DURATION_DAYS = 3650
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
+_KEY_IN_ADDRESS = re.compile(r"[?&][\w-]*(?:key|token|secret|password|auth)=(?!\{CALMWIRE_\w*KEY})", re.IGNORECASE)
 _ACCOUNTS = {  # no name fits two platforms, so nobody can pass for an official of another
     "x": re.compile(r"\w+"),
     "bluesky": re.compile(r"[a-z0-9-]+(?:\.[a-z0-9-]+)+|did:[a-z]+:[\w.:%-]+"),
@@ -155,6 +156,9 @@ def _completed(settings: Settings, collect_is_given: bool, where: str) -> Settin
         raise CalmwireError(
             f'{where} it collects "rss" but names no feed. Put one\'s address in `official` or `feeds`.'
         )
+    if any(_KEY_IN_ADDRESS.search(url) for url in settings.official + settings.feeds):
+        remedy = "Write {CALMWIRE_FEED_KEY} in its place, and set that in the environment or .env."
+        raise CalmwireError(f"{where} a feed's address holds a key, which would be stored and shown. {remedy}")
     if 0 < settings.retention < settings.window:
         raise CalmwireError(f"{where} `retention` is shorter than `window`. Lengthen the one or shorten the other.")
     return settings

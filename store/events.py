@@ -19,6 +19,7 @@ class Event(NamedTuple):
     heartbeat: int | None
     running: bool  # the daemon has begun to watch it, and has not said that it stopped
     revision: int  # rises whenever posts are removed
+    wiped: int  # the revision up to which their traces have been wiped
 
 
 _SELECT = f"select {', '.join(Event._fields)} from events"

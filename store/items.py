@@ -53,6 +53,11 @@ class Item(NamedTuple):
         return self.state in (State.WAITING, State.APPROVED) and not self.stale
 
     @property
+    def only_retracts(self) -> bool:
+        """Whether it is nothing to a reader who did not have the report."""
+        return self.outcome in ("rejected", "deleted")
+
+    @property
     def unsent(self) -> bool:
         return self.open and not self.begun
 
@@ -76,11 +81,12 @@ def every(db: Database, event: int, state: State | None = None) -> list[Item]:
     return _where(db, "items.event = ?", event)
 
 
-def remembered(db: Database, event: int, since: int) -> list[Item]:
-    """Whole threads that have had an item since that time, or have one that is not dealt with."""
-    active = "at >= ? or state in ('waiting', 'approved') or change is not null"
-    threads = f"select claim from items where event = ? and ({active})"
-    return _where(db, f"items.event = ? and claim in ({threads})", event, event, since)
+def remembered(db: Database, event: int, since: int, latest: int) -> list[Item]:
+    """Whole threads that have an item since that time, or among the `latest`, or one that is not dealt with."""
+    first = "coalesce((select id from items where event = ?1 order by id desc limit 1 offset ?3), 0)"
+    active = f"at >= ?2 or id > {first} or state in ('waiting', 'approved') or change is not null"
+    threads = f"select claim from items where event = ?1 and ({active})"
+    return _where(db, f"items.event = ?1 and claim in ({threads})", event, since, latest)
 
 
 def quoting(db: Database, seqs: Sequence[int]) -> list[Item]:
@@ -101,6 +107,14 @@ def move(db: Database, item: int, old: str, new: State, text: str | None = None)
     with writing(db):
         sql = "update items set state = ?, text = coalesce(?, text) where id = ? and state = ?"
         return db.execute(sql, [new, text, item, old]).rowcount == 1
+
+
+def back_to_review(db: Database, event: int) -> None:
+    """For the approved items that no destination has had."""
+    with writing(db):
+        for item in (item for item in every(db, event, State.APPROVED) if not item.begun):
+            db.execute("delete from outbox where item = ?", [item.id])
+            move(db, item.id, item.state, State.WAITING)
 
 
 def stop(item: Item, why: State) -> Item:

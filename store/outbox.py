@@ -53,12 +53,17 @@ def may_begin(db: Database, item: int) -> bool:
 
 
 def reached(db: Database, event: int, item: Item, destination: str) -> bool:
-    """Whether the destination's readers may have had an earlier item on the same claim."""
+    """Whether the destination's readers may have had an earlier item on the same claim.
+
+    A webhook with a new key has a new name. So one with no record of the claim goes by the others of its kind.
+    """
     sql = (
-        "select 1 from items cross join outbox on item = items.id where event = ? and claim = ? and items.id < ?"
-        " and destination = ? and outbox.state in ('sent', 'unknown')"
+        "select destination, outbox.state in ('sent', 'unknown') from items cross join outbox on item = items.id"
+        " where event = ? and claim = ? and items.id < ?"
     )
-    return bool(db.execute(sql, [event, item.claim, item.id, destination]).fetchone())
+    rows = db.execute(sql, [event, item.claim, item.id]).fetchall()
+    own = [arrived for name, arrived in rows if name == destination]
+    return any(own or (arrived for name, arrived in rows if name.split()[0] == destination.split()[0]))
 
 
 def thread_end(db: Database, event: int, item: Item, thread: int | None, destination: str) -> str | None:

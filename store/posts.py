@@ -31,6 +31,8 @@ class Post(NamedTuple):
     uri: str | None = None  # on Mastodon, where each server has an id of its own for the same post
     version: str | None = None  # changes with each edit; a later one is longer, or else sorts later
     public: bool | None = True  # False if its writer asks not to be shown off the platform, None if that is unknown
+    expires: int | None = None  # an alert's
+    caution: str | None = None  # what its collector saw that a person should judge before it is quoted
 
     @property
     def words(self) -> str:

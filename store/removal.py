@@ -99,6 +99,7 @@ def wipe(db: Database) -> None:
     db.execute("pragma secure_delete = on")
     with writing(db):
         db.execute("insert into posts_fts (posts_fts) values ('optimize')")
+        db.execute("update events set wiped = revision")
     db.execute("pragma busy_timeout = 2000")  # a reader that stays must not hold up every writer
     db.execute("pragma wal_checkpoint(truncate)")
 

@@ -1,5 +1,6 @@
 """Collecting from Bluesky and Mastodon."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -7,7 +8,7 @@ from conftest import ask, calmwire
 from daemons import BRIDGE, RUMOUR, RUMOURS, Daemon, chatter, running, stored, until
 from fake_bluesky import V2, did
 
-from bot.collect import jetstream
+from bot.collect import jetstream, tweets
 
 ON_BLUESKY = {"collect": ["bluesky"], "official": ["@county.test"]}
 ON_MASTODON = {"collect": ["mastodon"], "official": ["@county@social.test"]}
@@ -165,3 +166,34 @@ def test_all_platforms_feed_the_same_claim_and_no_name_passes_for_anothers_offic
     [claim] = ask("claims")
     assert (set(claim["post_ids"]), claim["independent_sources"]) == (set(ids), 3)
     assert "(official)" not in daemon.items()[0].text
+
+
+def test_an_officials_private_post_is_never_stored_and_its_reply_to_one_person_is_held(mastodon):
+    for visibility in ("private", "direct"):
+        mastodon.add("Staff only: evacuation order at six", "county", visibility=visibility)
+    question = mastodon.add("Must I leave Hill Road? #flood", "ana")
+    mastodon.add("No, you do not need to evacuate. It is safe to stay home.", "county", reply_to=question)
+    mastodon.add("Evacuation order issued for Oakdale", "county", reply_to=mastodon.add(NOTICE, "county"))
+    daemon = Daemon(publish=["mastodon"], review=False, **ON_MASTODON).round()
+    assert "Staff" not in str(stored())
+    assert [daemon.states(words) for words in ("stay home", "Oakdale")] == [["waiting"], ["sent"]]
+
+
+def test_a_backlog_is_read_to_its_end_before_news_is_told(mastodon):
+    chatter(mastodon, 1, age=600)
+    daemon = Daemon(collect=["mastodon"], official=[]).round()
+    mastodon.skip(7200)
+    for n, text in enumerate(RUMOURS):
+        mastodon.add(text, f"witness{n}", 6000)
+    chatter(mastodon, 500, age=3000)
+    assert (daemon.round().printed, len(daemon.health.gaps)) == ([], 1)
+    assert daemon.round().printed and len(stored()) == 506
+
+
+def test_a_paid_badge_is_no_evidence():
+    def read(**badge):
+        user = {"id": "1", "username": "town", "name": "Town News", "description": "Breaking news"} | badge
+        return tweets.posts_in(tweets.decode(json.dumps({"id": "9" * 18, "text": BRIDGE, "author": user})))
+
+    assert read(verified=True, verified_type="blue") == read()
+    assert not read()[0].newsroom

@@ -7,8 +7,10 @@ from daemons import Daemon, stored
 from fake_server import stamp
 from fake_site import alert, atom, elements
 
-from bot import calls
+from bot import calls, review
 from bot.collect.feed_entries import entries
+from store.errors import CalmwireError
+from store.items import State
 
 ORDER = "Evacuation order for the Harbor district"
 LEAVE = {"instruction": "Leave now. Do not drive through water."}
@@ -117,6 +119,8 @@ def test_an_index_is_followed_to_its_alerts_on_the_same_server_only(site, mastod
     site.pages |= {"/a.cap": alert("a", ORDER, info=LEAVE), "/t.cap": alert("t", "Tsunami warning", status="Test")}
     for title, link in ((ORDER, f"{site.url}/a.cap"), ("Tsunami warning", "/t.cap"), ("Hi", f"{mastodon.url}/b.cap")):
         site.add(title, link=link)
+    site.add("Hello", link="/away.cap")
+    site.fail("away.cap", (302, "", {"Location": f"{mastodon.url}/b.cap"}))
     site.fail("t.cap", "unavailable")
     daemon = watching(site).round()
     assert daemon.health.errors
@@ -170,3 +174,100 @@ def test_a_feed_is_read_in_the_encoding_that_it_declares(encoding):
     head = f'<?xml version="1.0" encoding="{encoding.removesuffix("-sig")}"?>'
     for document in (atom("<title>Évacuez Montréal</title>"), alert("1", "Évacuez Montréal")):
         assert entries((head + document).encode(encoding))[0].lines[0] == "Évacuez Montréal"
+
+
+def test_an_entry_that_changes_long_after_its_date_is_an_update(site):
+    site.add(ORDER)
+    daemon = watching(site).round().round(after=7 * 3600)
+    site.items[0]["title"] = f"LIFTED: {ORDER}"
+    daemon.round(times=2)
+    assert ["UPDATE" in message and "LIFTED" in message for message in site.messages] == [False, True]
+
+
+def test_an_old_date_hides_neither_an_alert_in_force_nor_a_new_entry_but_an_old_entry_stays_old(site):
+    sent, expires = stamp(site.now() - 10 * 3600), stamp(site.now() + 3600)
+    site.pages["/cap"] = alert("a", ORDER, sent=sent, info={"expires": expires})
+    daemon = watching(site, official=[site.feed, f"{site.url}/cap"]).round()
+    site.add("Ridge Road is closed", 14 * 3600)
+    site.add("Canal Road is closed", 400 * 86400, updated=stamp(site.now()))
+    daemon.round().digest()
+    assert [ORDER in site.messages[0], "Ridge" in site.messages[1], "Canal" in str(site.messages)] == [
+        True,
+        True,
+        False,
+    ]
+
+
+def test_an_undated_entry_does_not_come_back_after_retention(site):
+    daemon = watching(site, retention="1d").round()
+    site.add(ORDER, age=None)
+    daemon.round().round(after=90_000)
+    site.add("Ridge Road is closed")
+    daemon.round(times=2)
+    assert str(site.messages).count(ORDER) == 1
+
+
+@pytest.mark.parametrize("answer", [(404, "No"), (200, "<html>"), "unavailable"], ids=str)
+def test_an_alert_that_cannot_be_read_is_held_and_blocks_no_other(site, answer):
+    site.pages["/a.cap"] = alert("a", ORDER)
+    site.add(ORDER, link="/moved.cap")
+    site.add("Tsunami warning for the coast", link="/t.cap")
+    site.fail("moved.cap", (301, "", {"Location": "/a.cap"}))
+    site.fail("t.cap", answer, times=99)
+    daemon = watching(site).round()
+    assert ORDER in site.messages[0]
+    assert "could not be read" in daemon.digest().items("Tsunami")[0].hold
+    assert len(site.messages) == 1
+
+
+def test_an_alert_is_not_sent_after_it_expires_nor_while_its_feed_cannot_be_read(site):
+    short = alert("s", "Tornado warning: take cover now", info={"expires": stamp(site.now() + 900)})
+    site.pages["/feed"] = embedded(short, alert("a", ORDER))
+    daemon = watching(site, review=True).round()
+    for item in daemon.items():
+        review.decide(daemon.db, daemon.event.id, item.id, State.APPROVED)
+    site.pages["/feed"] = alert("c", "", ["a"], msgType="Cancel")
+    site.fail("feed", "unavailable")
+    daemon.round(after=3600).round()
+    assert (site.messages, daemon.states("Tornado")) == ([], ["expired"])
+
+
+def test_an_update_of_two_alerts_is_told_once_and_reaches_a_destination_named_later(site):
+    site.pages["/feed"] = embedded(alert("a", ORDER), alert("b", "Tsunami warning for the coast"))
+    watching(site, publish=[]).round()
+    site.pages["/feed"] = alert("c", "Evacuate the whole coast now", ["a", "b"], msgType="Update")
+    watching(site).round().digest()
+    [message] = site.messages
+    assert message.count("whole coast") == 1 and "UPDATE" not in message
+
+
+@pytest.mark.parametrize(
+    ("document", "caution"),
+    [
+        (alert("1", "TEST: Evacuate"), "test"),
+        (atom("<title>Do not assume this is a drill. Leave now</title>"), "test"),
+        (atom("<title>Water</title><summary>Tap water is safe to use for […]</summary>"), "excerpt"),
+        (atom("<title>Water</title><summary>Safe for […] The post Water appeared first on Town.</summary>"), "excerpt"),
+        (atom("<title>Water</title><summary>Safe for […]</summary><content>Safe for flushing only.</content>"), None),
+        (alert("1", "Flood warning", info={"description": "...THE WARNING REMAINS IN EFFECT..."}), None),
+    ],
+    ids=range(6),
+)
+def test_what_is_doubtful_is_kept_for_a_person_to_judge(document, caution):
+    [entry] = entries(document.encode())
+    assert entry.real and (caution in entry.caution if caution else entry.caution is None)
+
+
+def test_a_feeds_key_comes_from_the_environment_and_each_dead_feed_gets_a_notice(site, monkeypatch):
+    with pytest.raises(CalmwireError, match="CALMWIRE_FEED_KEY"):
+        watching(site, official=[f"{site.feed}?api_key=fake-feed-key"])
+    monkeypatch.setenv("CALMWIRE_FEED_KEY", "fake-feed-key")
+    site.add(ORDER)
+    daemon = watching(site, official=[site.feed + "?api_key={CALMWIRE_FEED_KEY}", f"{site.url}/gone"]).round(
+        after=900, times=2
+    )
+    site.fail("feed", "unavailable", times=9)
+    daemon.round(after=900, times=2)
+    assert (len(site.messages), len(site.notices)) == (1, 2)
+    assert ("GET", "/feed", {"api_key": "fake-feed-key"}) in site.requests
+    assert b"fake-feed-key" not in b"".join(path.read_bytes() for path in Path().iterdir()) + str(site.notices).encode()

@@ -99,18 +99,27 @@ def test_changed_settings_and_keys_apply_without_a_restart_and_a_slip_changes_no
     with running(x):
         until(stored)
         Path("calmwire.toml").write_text("[events.flood\n")
+        Path(".env").write_text(f"MASTODON_ACCESS_TOKEN={mastodon.env['MASTODON_ACCESS_TOKEN']}\n")
         until(lambda: "not valid TOML" in str(site.notices))
         before = chatter(x, 1, age=0)
         until(lambda: before[0] in stored())
 
-        Path(".env").write_text(f"MASTODON_ACCESS_TOKEN={mastodon.env['MASTODON_ACCESS_TOKEN']}\n")
         configure(poll="1s", publish=["mastodon"], keywords=["#flood", "#storm"])
         configure("fire", "a", poll="1s", official=[])
         storm, fire = x.add("windy #storm", age=-20), x.add("smoky #fire")
         until(lambda: storm in stored() and fire in stored("fire"))
         calmwire("review", "--event", "flood", "--approve", 1)
         until(lambda: told(mastodon, BRIDGE))
+        Path("calmwire.toml").write_text("")
+        until(lambda: Path("err.txt").read_text().count("No longer watching") == 2)
     assert not x.posted
+
+
+def test_turning_review_on_stops_what_was_queued(x):
+    x.add(BRIDGE, "county")
+    x.fail("post", "rate_limit")
+    Daemon(x, publish=["x"], review=False).round()
+    assert (Daemon(x, publish=["x"]).round().states(), x.posted) == (["waiting"], [])
 
 
 @pytest.mark.parametrize("fault", ["drip", "drip_head"])

@@ -15,7 +15,7 @@ from bot.settings import Settings
 from store import claims, events, posts
 from store.changes import Change, Why
 from store.database import writing
-from store.items import State
+from store.items import REMOVED, State
 
 OFFICIALS = ["@county", "@county.test", "@county@social.test"]
 
@@ -68,9 +68,11 @@ def test_an_officials_deleted_post_leaves_every_view_and_is_withdrawn(platform, 
     daemon.digest().digest()
     assert post not in stored()
     assert not in_files("engineers")
-    assert [message[:10] + message[message.index(" is ") :][:13] for message in site.messages[1:]] == [
-        "CORRECTION is withdrawn"
-    ]
+    [correction] = site.messages[1:]
+    assert (
+        correction.startswith(f"Item 3, on item {daemon.items(REMOVED)[0].id}. CORRECTION")
+        and "withdrawn" in correction
+    )
     assert platform.daemon().digest().states() == ["sent"] * 3
 
 
@@ -82,7 +84,7 @@ def test_a_claim_outlives_its_quoted_post_and_can_still_be_corrected(platform, s
     assert (len(stored()), len(site.messages)) == (4, 1)
     platform.add(f"{DENIAL}. Engineers have inspected it", "county", age=0)
     daemon.round(times=2)
-    assert site.messages[1].startswith("CORRECTION") and DENIAL in site.messages[1]
+    assert "CORRECTION" in site.messages[1] and DENIAL in site.messages[1]
 
 
 def test_a_claim_that_loses_its_witnesses_is_withdrawn_once(platform, site):
@@ -96,6 +98,56 @@ def test_a_claim_that_loses_its_witnesses_is_withdrawn_once(platform, site):
     platform.delete(quoted)
     daemon.digest().digest()
     assert (stored(), ask("claims", "--all"), len(site.messages)) == ({}, [], 2)
+
+
+def test_a_witness_who_mends_a_word_does_not_undo_the_report(platform, site):
+    ids = [platform.add(text, f"witness{n}", age=0) for n, text in enumerate(RUMOURS[2:4])]
+    daemon = platform.daemon(recheck="5m").round()
+    for post, text in zip(ids, RUMOURS[2:4], strict=True):
+        platform.edit(post, text.replace("#flood", "today #flood"))
+        daemon.digest()
+    assert str(stored()).count("today") == 2
+    assert len(site.messages) == 1
+
+
+@pytest.mark.parametrize("deleted_first", [False, True])
+def test_an_official_who_posts_again_to_mend_a_word_has_the_last_word(platform, site, deleted_first):
+    post = platform.add(BRIDGE.replace("traffic", "trafic"), "county")
+    daemon = platform.daemon().round()
+    platform.add(BRIDGE, "county", age=0)
+    daemon.round(times=not deleted_first)
+    platform.delete(post)
+    daemon.digest().digest()
+    assert BRIDGE in site.messages[-1] and "withdrawn" not in str(site.messages)
+    assert len(site.messages) == 2
+
+
+def test_a_delayed_item_waits_until_its_post_could_be_checked(x, site):
+    post = x.add(BRIDGE, "county")
+    daemon = Daemon(x, publish=["apprise"]).round()
+    x.delete(post)
+    x.fail("lookup", "unavailable")
+    review.decide(daemon.db, daemon.event.id, daemon.items()[0].id, State.APPROVED)
+    assert (daemon.digest().round().states(), site.messages) == (["withdrawn"], [])
+
+
+def test_a_retraction_reaches_a_webhook_whose_key_has_changed(x, site, monkeypatch):
+    post = x.add(BRIDGE, "county")
+    Daemon(x, publish=["apprise"], review=False).round()
+    monkeypatch.setenv("APPRISE_URLS", site.env["APPRISE_URLS"] + "2")
+    x.delete(post)
+    Daemon(x, publish=["apprise"], review=False).digest()
+    assert "withdrawn" in site.messages[1]
+
+
+def test_traces_are_wiped_after_a_restart_too(mastodon):
+    first, second = (mastodon.add(f"the {animal} house #flood") for animal in ("okapi", "quagga"))
+    daemon = Daemon(collect=["mastodon"], recheck="1m").round()
+    for post in (first, second):
+        mastodon.delete(post)
+        daemon.round()
+    Daemon(collect=["mastodon"]).round()
+    assert not in_files("quagga")
 
 
 def test_an_approved_item_whose_post_was_deleted_is_not_sent(platform, site):

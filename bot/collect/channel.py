@@ -96,12 +96,12 @@ class Collector(Channel):
             changes.queue(db, self.event, revised)
 
     def wanted(self, db: Database, found: Sequence[Post], now: int) -> list[Post]:
-        """Without those that were deleted, erased or are past retention. None is dated in the future."""
+        """Without those that were deleted, erased or are past retention. Each is dated so that this tick sees it."""
         names = [(post.id, post.source_id, post.source.lower(), *post.accounts) for post in found]
         barred = changes.barred(db, self.event, (name for each in names for name in each))
         oldest = now - self.settings.retention if self.settings.retention else 0
         return [
-            post._replace(at=min(post.at, now))
+            post._replace(at=min(post.at, now - 1))
             for post, each in zip(found, names, strict=True)
             if post.at >= oldest and barred.isdisjoint(each)
         ]

@@ -14,12 +14,15 @@ from defusedxml.ElementTree import fromstring
 from bot.collect.fields import from_html, seconds
 
 _CAP = "{urn:oasis:names:tc:emergency:cap:"
-# "Test results" and "testing centre" are no drills.
+_SAYS_DRILL = r"this (?:\w+ )?is (?:only |just )?an? (?:test|drill|exercise)\b"
+# "Test results" and "exercise caution" are no drills, and nor is "do not assume this is a drill".
 _DRILL = re.compile(
     r"^\W*(?:test|exercise|drill)(?: (?:only|alert|message|test))*\s*(?:[:*\])–—]|- |$)|^\W*test (?:alert|message)\b"
-    r"|\bthis (?:\w+ )?is (?:only |just )?an? (?:test|drill|exercise)\b|\brequired (?:weekly|monthly) test\b",
+    rf"|(?:^|[.!*:(\[–—-] ?){_SAYS_DRILL}|\brequired (?:weekly|monthly) test\b",
     re.IGNORECASE | re.MULTILINE,
 )
+_BLOG_FOOTER = re.compile(r"\s*The post .{1,300} (?:appeared first|first appeared) on .{1,100}$")
+_EXCERPT = re.compile(r"(?:\[(?:…|\.\.\.)]|…|(?<![A-Z.])\.\.\.)\W*(?:(?:Read more|Continue reading).{0,200})?$")
 
 
 class Entry(NamedTuple):
@@ -33,6 +36,8 @@ class Entry(NamedTuple):
     cancels: bool = False
     expires: int | None = None
     alert_link: str | None = None  # where the whole alert may be
+    complete: bool = False  # it says for itself that it is an actual alert, and a new one
+    caution: str | None = None  # why a person should see it first
 
 
 def entries(document: bytes, content_type: str = "application/xml") -> list[Entry]:
@@ -74,15 +79,19 @@ def _entry(entry: Any, source: str) -> Entry:
         return " ".join(str(entry.get(f"cap_{name.lower()}", "")).split())
 
     title, link = _detail(entry.get("title_detail")), entry.get("link")
-    body = _detail(entry.get("summary_detail") or (entry.get("content") or [None])[0])
-    times = [calendar.timegm(time) for key in ("published_parsed", "updated_parsed") if (time := dict.get(entry, key))]
+    body = _BLOG_FOOTER.sub("", max(map(_detail, [entry.get("summary_detail"), *entry.get("content", ())]), key=len))
+    time = dict.get(entry, "published_parsed") or dict.get(entry, "updated_parsed")  # the second moves at any touch
     links = [(to.get("type", ""), to.get("href", "")) for to in entry.get("links", ())]
     alert_links = [
         href for kind, href in links if re.search(r"[/-](?:cap|alerting)", kind) or href.endswith((".cap", ".xml"))
     ]
     lines = [body] if body.startswith(title.rstrip(".… ")) else [title, body]
     plain = Entry(
-        entry.get("id") or f"{link or ''} {title or body}".strip(), max(times, default=None), source, lines, link
+        entry.get("id") or f"{link or ''} {title or body}".strip(),
+        calendar.timegm(time) if time else None,
+        source,
+        lines,
+        link,
     )
     return _with_cap(plain._replace(alert_link=next(iter(alert_links), link if field("msgType") else None)), field)
 
@@ -94,12 +103,19 @@ def _with_cap(entry: Entry, field: Callable[[str], str]) -> Entry:
     lines = _distinct([headline, area, *rest, field("instruction"), field("note") * (kind == "cancel")])
     real = status in ("actual", "") and scope in ("public", "") and kind in ("alert", "update", "cancel", "")
     references = [each.split(",") for each in field("references").split()] * (kind in ("update", "cancel"))
+    text = "\n".join(lines)
+    doubts = {
+        "an alert that may be a test": _DRILL.search(text) or re.search(_SAYS_DRILL, text, re.IGNORECASE),
+        "an excerpt, which may have lost an instruction": rest and _EXCERPT.search(rest[-1][-300:]),
+    }
     return entry._replace(
         id=field("identifier") or entry.id,
         at=seconds(field("sent")) or entry.at,
         source=field("senderName") or entry.source,
         lines=lines,
-        real=real and not _DRILL.search("\n".join(lines)),
+        real=real and bool(status or not _DRILL.search(text)),
+        complete=bool(status) and kind == "alert",
+        caution=next((reason for reason, found in doubts.items() if found), None),
         replaces=tuple(reference[1] for reference in references if len(reference) > 1),
         cancels=kind == "cancel",
         expires=seconds(field("expires")),

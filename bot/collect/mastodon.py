@@ -70,8 +70,12 @@ class Timeline(Collector):
 
     def _read_forwards(self, db: Database, cursor: Cursor, now: int) -> None:
         after, new_pages = cursor.position, 0
-        while not self.context.stopping():
-            page = self._page(min_id=after)
+        while not self.context.stopping() and new_pages <= PAGES_A_POLL:
+            try:
+                page = self._page(min_id=after)
+            except CallError as error:
+                self.behind &= error.trouble == Trouble.LATER and bool(error.wait or new_pages)
+                raise
             # Only an empty page proves the end: a server drops hidden posts from a page after counting it.
             done = not page.ids or page.ids[0] == after
             newest = max((post.at for post in page.posts), default=0)
@@ -80,10 +84,9 @@ class Timeline(Collector):
             with writing(db):
                 self._store(db, page, page.posts, now)
                 self.advance(db, cursor := Cursor(_settled(page, now) or cursor.position, read_until))
+            self.behind = not done and read_until < now - self.settings.digest_every
             if done:
                 return
-            if new_pages > PAGES_A_POLL:
-                raise CallError(Trouble.LATER, "it is still catching up")
             after = page.ids[0]
 
     def _save_behind(self, db: Database, gap: Gap, page: _Page, now: int) -> Gap | None:
@@ -98,7 +101,7 @@ class Timeline(Collector):
             return None
 
     def _store(self, db: Database, page: _Page, posts: list[Post], now: int) -> None:
-        self.take(db, posts, now)
+        self.take(db, [post for post in posts if post.public], now)  # a token may see what is for followers only
         if len(page.posts) < len(page.ids):
             noted = collection.gaps(db, self.event, self.name, now - self.settings.window)
             if not any(gap.reason == UNREADABLE for gap in noted):  # the overlap brings it again and again
@@ -141,7 +144,8 @@ class MastodonRecheck(Recheck):
                 if not _is_not_found(error):
                     raise
                 gone.append(missing)
-        return _read(api, statuses).posts, gone
+        found = _read(api, statuses).posts
+        return [post for post in found if post.public], gone + [post.id for post in found if not post.public]
 
 
 def _read(api: Mastodon, statuses: list[dict[str, Any]]) -> _Page:

@@ -10,10 +10,10 @@ from bot.arrays import Rows, find
 from bot.claims.analysis import Analysis
 from bot.digest import wording
 from bot.digest.holds import hold_post
-from bot.digest.thresholds import FRESH_DIGESTS, REMEMBERED_S
+from bot.digest.thresholds import FRESH_DIGESTS, REMEMBERED, REMEMBERED_S
 from bot.gaps import missed
 from bot.settings import Settings
-from store import history, items, posts
+from store import changes, history, items, posts
 from store.claims import Claim, Status
 from store.items import Item, State
 from store.posts import Post
@@ -21,7 +21,7 @@ from store.posts import Post
 
 def remembered(db: Database, event: int, settings: Settings, now: int) -> list[Item]:
     """The threads that can still be updated or corrected. A tick would otherwise slow as the event aged."""
-    return items.remembered(db, event, now - max(REMEMBERED_S, 2 * settings.window))
+    return items.remembered(db, event, now - max(REMEMBERED_S, 2 * settings.window), REMEMBERED)
 
 
 class Desk:
@@ -83,6 +83,8 @@ class Desk:
         official, since = settings.is_official(post), claim.first_at - settings.digest_every
         sample = bool(missed(self.db, self.event, self.now, since))
         text, reason = wording.word(claim, post, settings, sample=sample), hold_post(post, official)
+        if official and post.reply_to and not self._continues_itself(post):
+            reason = reason or "an official's reply, which may hold only for the one who asked"
         if after:
             text = wording.word_follow_up(kind, after, outcome, text, settings.zone)
         claim_id, follows = (after.claim, after.id) if after else (claim.id, None)
@@ -97,9 +99,13 @@ class Desk:
         item = Item(0, self.now, "correction", after.claim, after.post, text, after.id, outcome, reason, "")
         return self._add(item._replace(written_at=after.written_at, post_id=after.post_id), self.place_of(after), after)
 
+    def _continues_itself(self, post: Post) -> bool:
+        parents = changes.find(self.db, self.event, [post.reply_to or ""])
+        return any(parent.post.source_id == post.source_id for parent in parents)
+
     def _add(self, item: Item, place: int, after: Item | None) -> Item:
         state = State.WAITING if self.settings.review or item.hold else State.APPROVED
-        if not self.settings.publish or (after and after.state == State.PRINTED):
+        if not self.settings.publish or (after and after.state == State.PRINTED and item.only_retracts):
             state = State.PRINTED
         item = items.add(self.db, self.event, item._replace(state=state))
         self.told.append(item)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from bot.digest.desk import Desk
+from bot.digest.thresholds import ENOUGH, LATE_UPDATE_S
 from store import items
 from store.changes import Why
 from store.claims import Aside, Status
@@ -16,8 +17,15 @@ def recheck(desk: Desk) -> None:
     for item in [item for item in desk.told if item.open]:
         if _is_overtaken(desk, item):
             desk.revise(items.stop(item, State.WITHDRAWN))
-        elif item.kind == "claim" and item.at < desk.now - desk.settings.window:
+        elif _is_late(desk, item):
             desk.revise(items.stop(item, State.EXPIRED))
+
+
+def _is_late(desk: Desk, item: Item) -> bool:
+    if item.kind == "correction":
+        return False
+    life = max(desk.settings.window, LATE_UPDATE_S * (item.kind == "update"))
+    return desk.now > min(item.at + life, desk.post(item.post).expires or desk.now)
 
 
 def _is_overtaken(desk: Desk, item: Item) -> bool:
@@ -37,23 +45,31 @@ def _is_overtaken(desk: Desk, item: Item) -> bool:
 
 def revisions(desk: Desk) -> Iterator[Item]:
     """One item for each post that was edited, replaced or deleted after readers had it."""
-    for (_, seq), changed in _by_post([item for item in desk.told if item.change]).items():
+    for changed in _by_post([item for item in desk.told if item.change]):
         last, place = changed[-1], desk.place_of(changed[-1])
         # A report that has been followed up is no longer what readers go by.
         overtaken = any(item.follows == last.id and item.outcome and (item.seen or item.open) for item in desk.told)
         for item in changed:
             desk.revise(item._replace(change=None))
         if last.change != Why.DELETED and place >= 0:
-            yield desk.tell(place, seq, "correction" if last.change == Why.EDITED else "update", last, last.change)
-        elif not overtaken:
+            yield desk.tell(
+                place, last.post, "correction" if last.change == Why.EDITED else "update", last, last.change
+            )
+        elif not (overtaken or _still_stands(desk, last, place)):
             yield desk.retract(last, Why.DELETED)
 
 
-def _by_post(changed: list[Item]) -> dict[tuple[int, int], list[Item]]:
+def _by_post(changed: list[Item]) -> list[list[Item]]:
+    """A new post is told once, however many it replaces. A deletion is put right in each thread."""
     groups: dict[tuple[int, int], list[Item]] = {}
     for item in changed:
-        groups.setdefault((item.claim, item.post), []).append(item)
-    return groups
+        groups.setdefault((item.claim * (item.change == Why.DELETED), item.post), []).append(item)
+    return list(groups.values())
+
+
+def _still_stands(desk: Desk, item: Item, place: int) -> bool:
+    """A witness who only mended a word is back in the claim by now."""
+    return not item.official and place >= 0 and desk.claim(place).witnesses >= min(ENOUGH, item.witnesses)
 
 
 def corrections(desk: Desk, *, digest: bool) -> Iterator[Item]:

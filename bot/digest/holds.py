@@ -144,6 +144,8 @@ _RULES = {
 
 
 def hold_post(post: Post, official: bool) -> str | None:
+    if post.caution:
+        return post.caution
     if not post.public and not official:
         unknown = "a writer whose profile, and wish to be shown, could not be read"
         return unknown if post.public is None else "a writer who asks not to be shown off the platform"

@@ -9,4 +9,6 @@ WIDELY_NEWSWORTHY, NEWSWORTHY, GRAVE = 0.95, 1.1, 1.55  # its chances of telling
 SCRAP, REPEAT_OF_SCRAP = 3, 0.25  # with fewer witnesses, a claim is a repeat from this cosine
 WAIT_DIGESTS, FRESH_DIGESTS = 2, 5
 OLD_S = 86400  # a story that is older than this and the window is no longer news
-REMEMBERED_S = 3 * 86400  # after its last item, a thread can be updated or corrected for this long
+ENOUGH = 2  # witnesses, for what was told to stand when the others are deleted
+REMEMBERED, REMEMBERED_S = 1000, 3 * 86400  # a thread is followed while it is among so many items, or so recent
+LATE_UPDATE_S = 86400

@@ -38,14 +38,15 @@ def run(path: Path, only: str | None, stop: threading.Event, announce: Announce)
         daemon = _Daemon(path, announce)
         try:
             daemon.watch(events, afresh=True)
-            first, latest = list(daemon.watches.values()), files
+            first, latest, keys_in_use = list(daemon.watches.values()), files, files[1]
             while not stop.wait(1):  # Windows cannot interrupt an endless wait
                 if all(watch.refused and not watch.stopping.is_set() for watch in first):
                     raise CalmwireError(f"{first[0].refused}.")
                 # A file that is being saved is read only once it has stayed the same for a second.
                 before, latest = latest, _files()
                 if before == latest != files:
-                    daemon.reload(only, afresh=latest[1] != files[1])
+                    if daemon.reload(only, afresh=latest[1] != keys_in_use):
+                        keys_in_use = latest[1]
                     files = latest
         finally:
             daemon.shut_down()
@@ -89,15 +90,19 @@ class _Daemon:
             )  # fmt: skip
         self.watches = kept | new
 
-    def reload(self, only: str | None, *, afresh: bool) -> None:
+    def reload(self, only: str | None, *, afresh: bool) -> bool:
+        """Returns whether the new settings are in use. An event that is no longer in them is stopped."""
         problem = None
         try:
             keys.load()
-            self.watch(configured(only), afresh=afresh)
+            self.watch({name: each for name, each in settings.load().items() if only in (None, name)}, afresh=afresh)
         except Exception as error:  # a slip in an edit must not end a daemon that works
             problem = f"The changed settings are not in use. {error}"
         for watch in self.watches.values():
             watch.outside_problem = problem
+        if problem and not self.watches:
+            log.warning("%s", problem)
+        return not problem
 
     def shut_down(self) -> None:
         for watch in self.watches.values():

@@ -37,13 +37,19 @@ class Lane:
 
     @property
     def behind(self) -> bool:
-        return self.busy and any(member.behind for member in self.members)
+        return any(member.behind for member in self.members)
 
     @property
     def worth_waiting_for(self) -> bool:
         """Whether posts are about to come. One that hung last time is not waited for again."""
         working = self.busy and not self.members[0].level
         return working and not any(self._hung.values()) and time.monotonic() - self._started < PATIENCE_S
+
+    @property
+    def unread(self) -> bool:
+        """Whether the latest poll has failed or not ended, so that a cancellation or deletion may be unseen."""
+        failed = any(trouble != Trouble.BUDGET for trouble, _ in self.failures.values())
+        return failed or (self.busy and not self.members[0].level)
 
     def start(self) -> None:
         """Unless it is still at work. The daemon may exit without it, as all that it does can be cut short."""
@@ -89,9 +95,8 @@ class Lane:
 
     def _log(self, member: Channel, failure: tuple[Trouble, str] | None) -> None:
         """A trouble is logged when it starts and when it ends, and not at every poll."""
-        before = self.failures.pop(member.name, None)
-        if failure:
-            self.failures[member.name] = failure
+        before = self.failures.get(member.name)
+        self.failures = {name: each for name, each in (self.failures | {member.name: failure}).items() if each}
         # A spent budget comes and goes all day, and has a notice of its own.
         if failure and failure != before and failure[0] != Trouble.BUDGET:
             log.warning("%s: %s is held up: %s. It will be tried again.", member.context.name, member.name, failure[1])

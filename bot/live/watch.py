@@ -17,16 +17,17 @@ from bot.health import Problem, problems
 from bot.live import plan
 from bot.live.lane import Lane
 from bot.live.notices import Notices
-from bot.settings import Settings
+from bot.settings import Settings, recorded
 from bot.trouble import Trouble
 from store import channels, events, removal
 from store.database import connect
 from store.errors import CalmwireError
-from store.items import Item
+from store.items import Item, back_to_review
 
 log = logging.getLogger(__name__)
 Announce = Callable[[str, Settings, list[Item]], None]
-CATCH_UP_S = 600  # the longest that news waits for a stream to catch up
+CATCH_UP_S = 600  # the longest that news waits for a platform to be read
+BEHIND = "catching up"
 TIDY_EVERY_S = 3600
 
 
@@ -48,7 +49,8 @@ class Watch:
         self.earlier: Watch | None = None  # the one that this replaces
         self._engine: Engine | None = None
         self._fault: str | None = None
-        self._level_at, self._tidied_at, self._removed = 0, 0, 0
+        self._tidied_at = 0
+        self._since: dict[str, int] = {}  # when each thing that is waited for began
 
     @property
     def refused(self) -> str | None:
@@ -86,8 +88,8 @@ class Watch:
     def sign_off(self) -> None:
         with suppress(sqlite3.Error, CalmwireError), closing(connect(self._path)) as db:
             events.beat(db, self._event, int(self._clock()), running=False)
-            if revisions.catch_up(db, self._event, self.settings, int(self._clock())) + self._removed:
-                removal.wipe(db)
+            revisions.catch_up(db, self._event, self.settings, int(self._clock()))
+            self._tidy(db, int(self._clock()))
 
     def _work(self, db: Database, announce: Announce) -> None:
         engine = self._engine or self._open(db)
@@ -98,28 +100,36 @@ class Watch:
             return
         now, every, last = int(self._clock()), self.settings.digest_every, events.get(db, self.name).digest_at
         # After a pause, one digest tells how things stand now, and not how they stood on the way.
-        if not any(lane.behind for lane in self.readers):
-            self._level_at = 0
-        elif not self._level_at:
-            self._level_at = now + CATCH_UP_S
-        catching_up = now < self._level_at
-        self._removed += revisions.catch_up(db, self._event, self.settings, now)
+        waits = {lane.members[0].name.split()[0] for lane in self.readers if lane.unread}
+        waits |= {BEHIND for lane in self.readers if lane.behind}
+        self._since = {name: self._since.get(name, now) for name in waits}
+        waits = {name for name, since in self._since.items() if now < since + CATCH_UP_S}
+        catching_up = BEHIND in waits
+        revisions.catch_up(db, self._event, self.settings, now)
         items = engine.tick(db, now, digest=not catching_up and (last is None or now // every > last // every))
         events.beat(db, self._event, int(self._clock()))
         for box in self._outboxes:
-            box.hold_news = catching_up
+            box.catching_up, box.unread = catching_up, waits
         self._start(self.senders)
         if items:
             with suppress(OSError):  # a full or closed output must not stop the work
                 announce(self.name, self.settings, items)
-        if now >= self._tidied_at + TIDY_EVERY_S and self._removed:
+        if now >= self._tidied_at + TIDY_EVERY_S:
+            self._tidy(db, now)
+
+    def _tidy(self, db: Database, now: int) -> None:
+        event = events.get(db, self.name)
+        if event.wiped != event.revision:
             if self.settings.retention:
                 removal.forget_before(db, self._event, now - self.settings.retention)
             removal.wipe(db)
-            self._tidied_at, self._removed = now, 0
+            self._tidied_at = now
 
     def _open(self, db: Database) -> Engine:
-        events.start_analysis(db, events.use(db, self.name), self.settings.as_json(), live=True)
+        event = events.use(db, self.name)
+        if self.settings.review and not recorded(event.settings).review:
+            back_to_review(db, self._event)
+        events.start_analysis(db, event, self.settings.as_json(), live=True)
         events.beat(db, self._event, int(self._clock()))
         members = [member for lane in self.readers + self.senders for member in lane.members]
         channels.keep_only(db, self._event, {member.name: member.sends for member in members})

@@ -11,6 +11,7 @@ from bot.publish.outbox import Delivery, Outbox
 from bot.publish.threads import Limit
 from bot.trouble import CallError, Trouble
 from store import outbox
+from store.items import Item
 from store.outbox import Part
 
 BETWEEN = "\n\n"
@@ -25,6 +26,10 @@ class MessageOutbox(Outbox):
 
     def check(self, db: Database) -> str:
         return "the address is well formed; only a message would prove it"
+
+    def label(self, item: Item, follows: bool) -> str:
+        """There are no threads here, so numbers say what a correction is of."""
+        return f"Item {item.id}, on item {item.follows}. " if follows else f"Item {item.id}. "
 
     def deliver(self, db: Database, due: list[Delivery], now: int) -> None:
         message: list[Part] = []

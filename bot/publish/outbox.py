@@ -2,7 +2,7 @@
 
 import logging
 import secrets
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from sqlite_utils import Database
 
@@ -10,7 +10,7 @@ from bot.collect.channel import Channel, Context
 from bot.digest.thresholds import SUMMARY_ITEMS
 from bot.digest.wording import as_news
 from bot.publish.threads import Limit, split
-from store import claims, items, outbox
+from store import claims, items, outbox, posts
 from store.database import writing
 from store.items import Item, State
 from store.outbox import OPEN, Part
@@ -29,7 +29,8 @@ class Outbox(Channel):
         super().__init__(context, f"{destination} posting")
         self.destination = destination
         self.all_destinations: Sequence[str] = [destination]
-        self.hold_news = False  # while collection catches up, a denial may be on its way
+        self.catching_up = False
+        self.unread: Collection[str] = ()  # platforms
         self._proven = False
 
     def poll(self, db: Database, now: int) -> None:
@@ -66,19 +67,28 @@ class Outbox(Channel):
                     elif any(part.state in OPEN for part in parts):
                         due[item.id] = item, parts
             self._gather_news(db, due, now)
-        kept = [
-            (i, parts) for i, parts in due.values() if not self.hold_news or i.official or i.follows or is_begun(parts)
-        ]
+        kept = [(item, parts) for item, parts in due.values() if is_begun(parts) or not self._waits(db, item, now)]
         return sorted(kept, key=lambda each: (not is_begun(each[1]), each[0].kind != "correction", not each[0].follows))
+
+    def label(self, item: Item, follows: bool) -> str:
+        """What goes before an item's text."""
+        return ""
+
+    def _waits(self, db: Database, item: Item, now: int) -> bool:
+        """Whether a denial, cancellation or deletion may be on its way."""
+        if item.kind == "correction" or not item.post:
+            return False
+        delayed = item.at < now - 2 * self.settings.poll
+        unread = delayed and any(post.platform in self.unread for post in posts.get(db, [item.post]))
+        return unread or (self.catching_up and not item.official)
 
     def _queue(self, db: Database, item: Item, now: int) -> list[Part]:
         follows = item.follows and outbox.reached(db, self.event, item, self.destination)
-        only_retracts = item.outcome in ("rejected", "deleted")
-        text = item.text if follows else as_news(item.text)
+        text = self.label(item, bool(follows)) + (item.text if follows else as_news(item.text))
         texts = split(text, self.limit)
         if self.refuses_repeats and outbox.has_any(db, self.destination, texts if follows else texts[1:]):
             texts = split(text, self.limit, f" (item {item.id})")
-        state, thread = "skipped" if only_retracts and not follows else "pending", None if follows else item.at
+        state, thread = "skipped" if item.only_retracts and not follows else "pending", None if follows else item.at
         new = (Part(0, text, _key(now), now, state, thread) for text in texts)
         outbox.add(db, item.id, self.destination, new)
         return outbox.parts(db, item.id, self.destination)

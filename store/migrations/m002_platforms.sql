@@ -6,6 +6,10 @@ alter table posts add version text;
 
 alter table posts add public integer default 1;
 
+alter table posts add expires integer;
+
+alter table posts add caution text;
+
 alter table posts add via text;
 
 alter table posts add checked_at integer;
@@ -26,6 +30,8 @@ create table changes (
 create table removed (event integer not null, key integer not null, primary key (event, key)) without rowid;
 
 alter table events add revision integer not null default 0;
+
+alter table events add wiped integer not null default 0;
 
 alter table events add running integer not null default 0;
 
