@@ -67,7 +67,7 @@ def run(event: Annotated[str | None, typer.Option(metavar="NAME", help="Default:
 
     daemon.run(default_path(), event, stop, lambda name, chosen, items: show(views.digest(name, items, chosen.zone)))
     note("Stopped.")
-    if any(not thread.daemon for thread in threading.enumerate() if thread is not threading.main_thread()):
+    if threading.active_count() > 1:
         sys.stdout.flush()
         os._exit(0)  # Python would wait for Apprise's threads, and one may be on a server that never ends
 

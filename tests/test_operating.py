@@ -138,6 +138,16 @@ def test_a_server_that_drips_bytes_is_cut_off_and_then_not_waited_for(x, mastodo
     assert set(daemon.round() and stored()) == set(ids)
 
 
+def test_a_webhook_that_never_ends_does_not_keep_the_daemon_from_stopping(x, site):
+    configure(publish=["apprise"], review=False)
+    x.add(BRIDGE, "county")
+    site.drip_s = 1
+    site.fail("post", "drip")
+    with running(x):
+        until(lambda: site.messages)
+    assert "Stopped" in Path("err.txt").read_text()
+
+
 def test_on_a_full_disk_nothing_is_bought_or_sent_and_afterwards_nothing_is_missing(x, site, monkeypatch):
     def cramped(path):
         db = connect(path)

@@ -92,7 +92,7 @@ class AuthorFeed(Collector):
         self._server, self._handle = server, handle
 
     def check(self, db: Database) -> str:
-        return f"{len(self._page(None).feed)} recent posts"
+        return f"recent posts: {len(self._page(None).feed)}"
 
     def poll(self, db: Database, now: int) -> None:
         cursor, token, oldest = self.cursor(db, now), None, now

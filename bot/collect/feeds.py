@@ -43,7 +43,7 @@ class Feed(Collector):
         self._link_failed_at: dict[str, int] = {}
 
     def check(self, db: Database) -> str:
-        return f"{len(self._fetch({})[0] or ())} entries"
+        return f"entries listed: {len(self._fetch({})[0] or ())}"
 
     def poll(self, db: Database, now: int) -> None:
         cursor = self.cursor(db, now)

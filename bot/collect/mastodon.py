@@ -48,7 +48,7 @@ class Timeline(Collector):
         self._path = f"/api/v1/timelines/tag/{quote(subject[1:], safe='')}" if subject[0] == "#" else ""
 
     def check(self, db: Database) -> str:
-        found = f"{len(self._page().ids)} recent posts"
+        found = f"recent posts: {len(self._page().ids)}"
         if self._subject[0] == "@" and not self._subject.endswith(f"@{self._api.instance().domain}"):
             return f"{found}. {self._api.host} gets its new posts only if somebody there follows it"
         return found

@@ -53,7 +53,7 @@ class XSearch(Collector):
     def check(self, db: Database) -> str:
         since = datetime.fromtimestamp(self.context.clock() - LAG_S, UTC)
         page = self._page(db, SMALLEST_PAGE, Use.CORRECTIONS, start_time=since)
-        return f"{len(page.posts)}{' or more' * bool(page.token)} posts in the last minute"
+        return f"posts in the last minute: {len(page.posts)}{' or more' * bool(page.token)}"
 
     def poll(self, db: Database, now: int) -> None:
         """Read the new posts, then fill earlier gaps with any money to spare."""
@@ -95,10 +95,9 @@ class XSearch(Collector):
         try:
             self._drain(db, gap, self._pages(db, bounds, self._use_for_gaps), now)
         except CallError as error:
-            if error.says(STALE) and gap.since_id:
-                self._fill(db, gap._replace(since_id=None), now)
-            elif error.trouble != Trouble.BUDGET:  # to run out of spare money is no trouble
+            if not (error.says(STALE) and gap.since_id):
                 raise
+            self._fill(db, gap._replace(since_id=None), now)
 
     def _drain(self, db: Database, gap: Gap, pages: Iterator[Page], now: int) -> None:
         try:
@@ -108,7 +107,8 @@ class XSearch(Collector):
                 gap = left
         except CallError as error:
             self.keep(db, gap._replace(reason=str(error)))
-            raise
+            if error.trouble != Trouble.BUDGET:  # it read what it could pay for, and the gap tells the rest
+                raise
 
     def _save(self, db: Database, gap: Gap, page: Page, now: int) -> Gap | None:
         """Store a page of the gap, and return what is left to read."""
