@@ -1,16 +1,40 @@
 """Runs an event's stored posts through the engine, on the posts' own clock."""
 
+import shlex
+import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
+from datetime import datetime
 
 from sqlite_utils import Database
 
+from bot.archives.entries import NO_TIME
 from bot.engine import Engine
 from bot.settings import Settings
-from store import events, posts
+from store import events, imports, posts
 from store.database import trade_durability_for_speed
 from store.errors import CalmwireError
 from store.events import Event
 from store.items import Item
+from store.posts import END_OF_TIME
+
+LONGEST_LULL_S = 3600  # a drill passes over any more of a stretch with no posts
+
+
+class Pace:
+    """Holds each tick back until it is due, with the event's clock running `speed` times as fast as ours."""
+
+    def __init__(
+        self, speed: float, clock: Callable[[], float] = time.monotonic, sleep: Callable[[float], None] = time.sleep
+    ) -> None:
+        self._speed, self._clock, self._sleep = speed, clock, sleep
+        self._due: float | None = None
+
+    def wait(self, event_seconds: int) -> None:
+        """The time that the last tick took counts toward the wait."""
+        now = self._clock()
+        self._due = now if self._due is None else max(now, self._due + event_seconds / self._speed)
+        self._sleep(self._due - now)
 
 
 def refuse_if_live(db: Database, name: str, settings: Settings) -> None:
@@ -21,26 +45,51 @@ def refuse_if_live(db: Database, name: str, settings: Settings) -> None:
 
 
 def replay(
-    db: Database, event: Event, settings: Settings, progress: Callable[[int, int], None]
+    db: Database,
+    event: Event,
+    settings: Settings,
+    progress: Callable[[int, int], None],
+    *,
+    start: int | None = None,
+    until: int | None = None,
+    pace: Pace | None = None,
 ) -> Iterator[list[Item]]:
-    """Start a clean analysis and yield each digest. `progress` gets the ticks done and their total."""
+    """Start a clean analysis and yield each digest. `progress` gets the ticks done and their total.
+
+    Only the posts from `start` until just before `until` are seen.
+    """
     refuse_if_live(db, event.name, settings)
-    span = posts.span(db, event.id)
-    if not span:
+    if not (stored := posts.span(db, event.id)):
         raise CalmwireError(f"The event {event.name!r} has no posts. Give a file to replay.")
-    ticks = {span[1] + 1: True} if settings.once else _ticks(db, event.id, settings)
+    if stored[1] == NO_TIME and (not settings.once or start or until):
+        raise CalmwireError(
+            f"The posts have no times, so there is no clock to replay them on. Run `calmwire replay --once --event"
+            f" {shlex.quote(event.name)}`, or import them with --column at=NAME."
+        )
+    if start or (stored[0] == NO_TIME and (until or not settings.once)):
+        settings = replace(settings, since=max(settings.since, start or 0, NO_TIME + 1))
+    first, end = max(start or 0, NO_TIME + (not settings.once)), END_OF_TIME if until is None else until
+    if not (span := imports.span_between(db, event.id, first, end)):
+        first_at, last_at = (f"{datetime.fromtimestamp(at, settings.zone):%Y-%m-%d %H:%M}" for at in stored)
+        raise CalmwireError(
+            f"No post is within --from and --until. The posts run from {first_at} to {last_at} {settings.timezone}."
+        )
+    ticks = {span[1] + 1: True} if settings.once else _ticks(db, event.id, settings, span, end)
     events.start_analysis(db, event, settings.as_json(), live=False)
     trade_durability_for_speed(db)
-    engine = Engine(event.id, settings)
+    engine, before = Engine(event.id, settings), span[0]
     for done, now in enumerate(sorted(ticks), 1):
-        told = engine.tick(db, now, digest=ticks[now])
+        if pace:
+            pace.wait(min(now - before, max(LONGEST_LULL_S, settings.digest_every)))
+        told, before = engine.tick(db, now, digest=ticks[now]), now
         progress(done, len(ticks))
         if told:
             yield told
 
 
-def _ticks(db: Database, event: int, settings: Settings) -> dict[int, bool]:
+def _ticks(db: Database, event: int, settings: Settings, span: tuple[int, int], end: int) -> dict[int, bool]:
     """Each tick's time, and whether it is a digest. An official's post gets the poll that would have found it."""
-    step, poll = settings.digest_every, settings.poll
-    polls = {at - at % poll + poll: False for at in posts.times_of(db, event, settings.official)}
-    return polls | {start + step: True for start in posts.volume(db, event, step)}
+    step, poll, (first, last) = settings.digest_every, settings.poll, span
+    official = (at for at in posts.times_of(db, event, settings.official) if first <= at <= last)
+    polls = {min(at - at % poll + poll, end): False for at in official}
+    return polls | {min(start + step, end): True for start in posts.volume(db, event, step, first) if start <= last}

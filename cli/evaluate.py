@@ -9,6 +9,7 @@ import typer
 
 from bot import settings
 from bot.settings import Settings
+from cli import reading
 from cli.options import Files, Json, MoodOption, SimilarityOption
 from cli.output import note, print_json_array, print_table, progress, text
 from store import events
@@ -28,6 +29,11 @@ def evaluate(
     mood: MoodOption = None,
     similarity: SimilarityOption = None,
     event: Annotated[str | None, typer.Option(metavar="NAME", help="Use this configured event's settings.")] = None,
+    column: reading.Column = None,
+    dates: reading.Dates = None,
+    timezone: reading.Timezone = None,
+    encoding: reading.Encoding = None,
+    list_skipped: reading.ListSkipped = False,
     json: Json = False,
 ) -> None:
     """Compare every method on an archive that you have labelled. Nothing is stored.
@@ -46,10 +52,10 @@ def evaluate(
     if event and event not in configured:
         raise CalmwireError(f"{settings.config_path()} has no event {event!r}. Leave --event out for the defaults.")
     chosen = configured.get(name, Settings()).override(None, mood, similarity, paper=False)
-    labelled = read(labels or files[0].with_name(f"{load.event_name(files[0])}.labels.csv"))
+    hints = reading.hints(column, dates, encoding, reading.in_zone(chosen, timezone))
+    labelled = read(labels or files[0].parent / f"{load.event_name(files[0])}.labels.csv")
     with TemporaryDirectory() as scratch, closing(connect(Path(scratch, "scratch.db"), create=True)) as db:
-        with progress("Reading") as advance:
-            problem = load.load(db, name, files, advance).problem
+        problem = reading.store(db, name, files, hints, list_skipped)
         with progress("Comparing") as advance:
             results, used = compare(db, events.get(db, name).id, labelled, chosen, top, advance)
     if used < len(labelled):

@@ -1,15 +1,17 @@
 """The commands that work on archives."""
 
+import re
+import shlex
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import typer
 from sqlite_utils import Database
 
 from bot import settings
 from bot.settings import Method, Settings
-from cli import shapes, views
+from cli import reading, shapes, views
 from cli.options import FILES_HELP, Files, Json, MoodOption, SimilarityOption
 from cli.output import note, print_json, progress, show
 from store import claims, events, verdicts
@@ -19,6 +21,12 @@ from store.errors import CalmwireError
 NewEventName = Annotated[
     str | None, typer.Option("--event", metavar="NAME", help="Created if new. Default: the first file's name.")
 ]
+
+
+class _Drill(NamedTuple):
+    start: int | None = None
+    until: int | None = None
+    speed: float | None = None
 
 
 def demo(
@@ -33,19 +41,29 @@ def demo(
     db = connect(default_path(), create=True)
     flood.store(db, event)
     note("A drill: Millbrook, its flood and everyone in it are fictional.\n")
-    _replay(db, event, flood.SETTINGS, json)
+    _replay(db, event, flood.SETTINGS, json, _Drill())
     note("Next, try `calmwire claims`, `calmwire explain ID` or `calmwire dashboard`.")
 
 
-def import_(files: Files, event: NewEventName = None) -> None:
+def import_(
+    files: Files,
+    event: NewEventName = None,
+    column: reading.Column = None,
+    dates: reading.Dates = None,
+    timezone: reading.Timezone = None,
+    encoding: reading.Encoding = None,
+    list_skipped: reading.ListSkipped = False,
+) -> None:
     """Store archives. Importing twice changes nothing.
 
-    Example: calmwire import monday.jsonl.gz tuesday.jsonl --event flood
+    Example: calmwire import monday.jsonl.gz tuesday.csv --event flood
     """
     from bot.archives import load
 
     load.check(files)
-    if problem := _load(connect(default_path(), create=True), event or load.event_name(files[0]), files):
+    name = event or load.event_name(files[0])
+    hints = reading.hints(column, dates, encoding, reading.in_zone(settings.load().get(name, Settings()), timezone))
+    if problem := reading.store(connect(default_path(), create=True), name, files, hints, list_skipped):
         raise CalmwireError(problem)
 
 
@@ -59,6 +77,16 @@ def replay(
     mood: MoodOption = None,
     similarity: SimilarityOption = None,
     paper: Annotated[bool, typer.Option("--paper", help="Jaccard, the word list and MS-EM, as published.")] = False,
+    from_: Annotated[str | None, typer.Option("--from", metavar="TIME", help="Leave out what is earlier.")] = None,
+    until: Annotated[str | None, typer.Option(metavar="TIME", help="Stop just before this time.")] = None,
+    speed: Annotated[
+        str | None, typer.Option(metavar="N", help="Run N times as fast as life, for a drill. Default: no waiting.")
+    ] = None,
+    column: reading.Column = None,
+    dates: reading.Dates = None,
+    timezone: reading.Timezone = None,
+    encoding: reading.Encoding = None,
+    list_skipped: reading.ListSkipped = False,
     json: Json = False,
 ) -> None:
     """Run archives on their own clock, and print each digest. Nothing is posted.
@@ -74,35 +102,54 @@ def replay(
         raise CalmwireError("There is nothing to replay. Give a file, or a stored event with --event.")
     load.check(files := files or [])
     name = event or load.event_name(files[0])
-    chosen = settings.load().get(name, Settings()).override(method, mood, similarity, paper)
+    chosen = reading.in_zone(settings.load().get(name, Settings()), timezone).override(method, mood, similarity, paper)
+    hints = reading.hints(column, dates, encoding, chosen)
+    drill = _Drill(_time("--from", from_, chosen), _time("--until", until, chosen), _speed(speed, once))
+    if drill.start is not None and drill.until is not None and drill.start >= drill.until:
+        raise CalmwireError("--from is not before --until. Swap them, or widen the stretch.")
     db = connect(default_path(), create=bool(files))
     refuse_if_live(db, name, chosen)
-    problem = _load(db, name, files) if files else ""
-    _replay(db, name, replace(chosen, once=once), json)
+    problem = reading.store(db, name, files, hints, list_skipped) if files else ""
+    try:
+        _replay(db, name, replace(chosen, once=once), json, drill)
+    except CalmwireError as error:
+        raise CalmwireError(f"{error} {problem}".rstrip()) from None
     if problem:
         raise CalmwireError(problem)
 
 
-def _load(db: Database, name: str, files: list[Path]) -> str:
-    from bot.archives.load import load
-
-    with progress("Reading") as advance:
-        tally = load(db, name, files, advance)
-    note(f"Read {tally.read:,} post{'s' * (tally.read != 1)} into {name}: {tally.added:,} new.")
-    if tally.anonymous:
-        note(f"No author is named in {tally.anonymous:,} of them, so those count as one source.", "yellow")
-    return tally.problem
+def _time(option: str, typed: str | None, chosen: Settings) -> int | None:
+    try:
+        return None if typed is None else settings.moment(typed, chosen.zone)
+    except ValueError as error:
+        raise CalmwireError(f"{option} is {typed!r}, but must be {error}.") from None
 
 
-def _replay(db: Database, name: str, chosen: Settings, json: bool) -> None:
-    from bot.replay import replay
+def _speed(typed: str | None, once: bool) -> float | None:
+    if typed is None:
+        return None
+    if once:
+        raise CalmwireError("--once has no clock to run at a speed. Leave out --once or --speed.")
+    number = typed.lower().removesuffix("x")
+    if not re.fullmatch(r"\d{1,9}(?:\.\d+)?", number) or float(number) < 0.01:
+        raise CalmwireError(f"--speed is {typed!r}, but must be a number from 0.01 up, like 60 for an hour a minute.")
+    return float(number)
+
+
+def _replay(db: Database, name: str, chosen: Settings, json: bool, drill: _Drill) -> None:
+    from bot.replay import Pace, replay
 
     event = events.get(db, name)
     if verdicts.every(db, event.id):
         note("The verdicts on the earlier analysis are dropped with it.", "yellow")
+    if drill.speed:
+        note(f"To watch, run `calmwire dashboard --event {shlex.quote(name)}` in another terminal.")
     told = 0
     with progress("Analysing") as advance:
-        for digest in replay(db, events.use(db, name), chosen, advance):
+        pace = Pace(drill.speed) if drill.speed else None
+        for digest in replay(
+            db, events.use(db, name), chosen, advance, start=drill.start, until=drill.until, pace=pace
+        ):
             told += len(digest)
             if json:
                 for item in digest:

@@ -22,7 +22,7 @@ All = Annotated[bool, typer.Option("--all", help="List them all.")]
 ClaimId = Annotated[str, typer.Argument(metavar="ID", help="A claim's id, from `claims` or a digest.")]
 MoodOption = Annotated[Mood | None, typer.Option(help="Default: learned.", case_sensitive=False)]
 SimilarityOption = Annotated[Similarity | None, typer.Option(help="Default: tfidf.", case_sensitive=False)]
-FILES_HELP = "X's v1.1 or v2 JSON Lines, plain or gzipped."
+FILES_HELP = "Posts as JSON, CSV or xlsx from any usual tool, compressed or not; a folder; or - for standard input."
 Files = Annotated[list[Path], typer.Argument(metavar="FILE", help=FILES_HELP)]
 
 

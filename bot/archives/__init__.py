@@ -1,1 +1,1 @@
-"""A module a file format: rows to posts."""
+"""Files of posts, in whatever form they were saved, to stored posts. See docs/archives.md."""

@@ -1,73 +1,150 @@
 """Stores archives, and accounts for every row of them."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
 from sqlite_utils import Database
 
-from bot.archives import jsonl
-from store import events, posts
+from bot.archives import cells, reader
+from bot.archives.columns import Columns
+from bot.archives.containers import STDIN, Source, files_under
+from bot.archives.entries import CUT_OFF, NoPosts, Place, Remark, Row, Skip, Unreadable
+from bot.archives.hints import Hints
+from bot.archives.parts import Part
+from bot.archives.rows import Converter, made_id
+from bot.archives.tally import Caveat, FileTally, Tally, where
+from store import events, imports, posts
 from store.errors import CalmwireError
+from store.posts import Post
 
-
-@dataclass
-class Tally:
-    read: int = 0
-    added: int = 0
-    anonymous: int = 0  # posts that name no author
-    problem: str = ""  # what could not be read, as a message
+MAX_BAD_RUN = 100_000  # rows in a row that cannot be read, after which a file is given up
+_PACKING = re.compile(r"(?:\.(?:gz|bz2|xz|zip|tar|tgz))+$", re.IGNORECASE)
 
 
 def event_name(path: Path) -> str:
-    name = Path(path.name.removesuffix(".gz")).stem
+    if path == STDIN:
+        return "stdin"
+    name = path.resolve().name if path.is_dir() else Path(_PACKING.sub("", path.name)).stem
     return name.encode(errors="replace").decode()
 
 
 def check(paths: Sequence[Path]) -> None:
     """Refuse what is plainly wrong, before anything is stored."""
     for path in paths:
+        if path == STDIN:
+            continue
         if not path.exists():
             raise CalmwireError(f"There is no file {path}. Check the name and the folder.")
-        if path.is_dir():
-            raise CalmwireError(f"{path} is a folder. Name the files in it, as in {path / '*.jsonl'}.")
         if path.is_file() and not path.stat().st_size:
-            raise CalmwireError(f"{path} is empty. Give a file with a tweet on each line.")
+            raise CalmwireError(f"{path} is empty. Give a file of posts.")
 
 
-def load(db: Database, name: str, paths: Sequence[Path], progress: Callable[[int, int], None]) -> Tally:
-    """Keeps every good row. `progress` gets the bytes read and their total."""
-    tally, done, total = Tally(), 0, sum(path.stat().st_size for path in paths)
-    problems = []
-    for path in paths:
-        before, skips = tally.read, jsonl.Skips()
-        with path.open("rb") as file:
-            rows = jsonl.read(file, skips)
-            while batch := list(islice(rows, posts.BATCH)):
-                tally.read += len(batch)
-                tally.anonymous += sum(not post.source_id for post in batch)
-                tally.added += posts.add(db, events.use(db, name).id, batch)
-                if not file.closed and file.seekable():
-                    progress(done + file.tell(), total)
-        done += path.stat().st_size
-        if skips.count or tally.read == before:
-            problems.append(_describe(path, skips, tally.read - before))
-    tally.problem = " ".join(problems)
+def load(
+    db: Database,
+    name: str,
+    paths: Sequence[Path],
+    progress: Callable[[int, int], None],
+    hints: Hints | None = None,
+    on_skip: Callable[[str], None] | None = None,
+) -> Tally:
+    """Keeps every good row. `progress` gets the bytes read and their total, and `on_skip` each skipped row."""
+    reading = _Reading(paths, hints or Hints(), on_skip)
+    tally, found = reading.tally, reading.posts()
+    while batch := list(islice(found, posts.BATCH)):
+        event = events.use(db, name).id
+        added = posts.add(db, event, batch)
+        if added < len(batch) and (clashing := _clashing(db, event, reading.from_rows)):
+            tally.caveats[Caveat.CLASHED] += len(clashing)
+            added += posts.add(db, event, clashing)
+        reading.from_rows.clear()
+        tally.read += len(batch)
+        tally.added += added
+        tally.caveats[Caveat.ANONYMOUS] += sum(not post.source_id for post in batch)
+        progress(*reading.progress())
     if not tally.read:
-        raise CalmwireError(tally.problem)
+        raise CalmwireError(tally.problem or f"There are no files in {paths[0]}. Give a file of posts.")
     return tally
 
 
-def _describe(path: Path, skips: jsonl.Skips, good: int) -> str:
-    where = "; ".join(f"line {line}: {reason}" for line, reason in skips.first)
-    if not good:
-        why = f" (line {skips.first[0][0]}: {skips.first[0][1]})" if skips.count else ""
-        return (
-            f"{path} holds no posts{why}. Give X's v1.1 or v2 JSON Lines: UTF-8, with a tweet or a page on each line."
-        )
-    more = f"; and {skips.count - len(skips.first):,} more" if skips.count > len(skips.first) else ""
-    return (
-        f"Part of {path} could not be read ({where}{more}). The good posts ({good:,}) are kept."
-        " Mend the file or fetch it again, then repeat the command."
-    )
+def _clashing(db: Database, event: int, batch: list[Post]) -> list[Post]:
+    """The posts that were taken for duplicates and are not, under ids of their own."""
+    stored, clashing = imports.sources_and_texts(db, event, [post.id for post in batch]), []
+    for post in batch:
+        source_id, source, text = stored[post.id]
+        by_another = bool(source_id and post.source_id) and source_id != post.source_id
+        by_another = by_another and source.lower() != post.source.lower()
+        # Tools differ in how they give the same post's text, so a platform's id is doubted only if both differ.
+        if (any if cells.may_repeat(post.id) else all)((by_another, text.split() != post.text.split())):
+            clashing.append(post._replace(id=made_id(post.id, post.source_id, post.text)))
+    return clashing
+
+
+class _Reading:
+    def __init__(self, paths: Sequence[Path], hints: Hints, on_skip: Callable[[str], None] | None) -> None:
+        self._hints, self._on_skip, self._columns = hints, on_skip, Columns(hints.columns)
+        self._files = [(file, file == path) for path in paths for file in files_under(path)]
+        self._total, self._done = sum(_size(file) for file, _ in self._files), 0
+        self._source: Source | None = None
+        self.tally = Tally()
+        self.from_rows: list[Post] = []  # those whose ids no platform vouches for
+
+    def progress(self) -> tuple[int, int]:
+        return min(self._done + (self._source.position if self._source else 0), self._total), self._total
+
+    def posts(self) -> Iterator[Post]:
+        for path, named in self._files:
+            self._source = Source(path, named=named)
+            for part, failure in self._source.parts():
+                file = FileTally(part.name)
+                try:
+                    if failure:
+                        raise failure
+                    yield from self._posts_in(part, file)
+                except Unreadable as error:
+                    file.failure, failure = part.damage[0].reason if part.damage else str(error), error
+                if part.named or file.read or part.damage or not (isinstance(failure, NoPosts) or file.textless):
+                    self.tally.skipped += file.skipped
+                    if file.skipped or file.failure or (part.named and not file.read):
+                        self.tally.failed.append(file)
+                else:
+                    self.tally.passed_over.append(file)
+            self._done += _size(path)
+
+    def _posts_in(self, part: Part, file: FileTally) -> Iterator[Post]:
+        def survey() -> Iterator[Row]:
+            for _, entry in reader.entries(part, self._columns, self._hints.encoding):
+                if isinstance(entry, dict | Post):
+                    yield entry if isinstance(entry, dict) else {"at": str(entry.at)}
+
+        converter = Converter(self._hints, survey, self.tally.caveats)
+        place: Place = 0
+        bad_run, entry = 0, None
+        for place, entry in reader.entries(part, self._columns, self._hints.encoding):
+            if isinstance(entry, dict):
+                try:
+                    self.from_rows.append(entry := converter.post(entry))
+                except ValueError as error:
+                    entry = Skip(str(error))
+            if isinstance(entry, Post):
+                file.read += 1
+                bad_run = 0
+                yield entry
+            elif isinstance(entry, Remark):
+                self.tally.remarks[entry.words] = None
+            elif isinstance(entry, Skip):
+                self._skip(file, place, entry)
+                if (bad_run := bad_run + 1) == MAX_BAD_RUN:
+                    raise Unreadable(f"reading stopped at {where(place)}, after {MAX_BAD_RUN:,} bad rows in a row")
+        if part.damage and not entry == part.damage[0] == CUT_OFF:
+            self._skip(file, place + 1 if isinstance(place, int) else place, part.damage[0])
+
+    def _skip(self, file: FileTally, place: Place, skip: Skip) -> None:
+        file.skip(place, skip)
+        if self._on_skip:
+            self._on_skip(f"{file.name}, {where(place)}: {skip.reason}")
+
+
+def _size(path: Path) -> int:
+    return 0 if path == STDIN else path.stat().st_size

@@ -4,8 +4,9 @@ One lenient shape covers them all, because decoding straight into it is four tim
 """
 
 import re
+from collections.abc import Callable
 from datetime import UTC, datetime
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import msgspec
 from msgspec import Struct
@@ -15,7 +16,7 @@ from store.posts import Post
 
 _ID_EPOCH_MS = 1288834974657
 _FIRST_TIMED_ID = 1 << 35  # ids before November 2010 were plain counters
-_TIMES = range(946_684_800, 4_102_444_800)  # the years 2000 to 2099
+TIMES = range(946_684_800, 4_102_444_800)  # the years 2000 to 2099
 _ID = re.compile(r"[\w-]{1,64}")
 _MONTHS = {name: f"{n:02}" for n, name in enumerate("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(), 1)}
 _REPOST = re.compile(r"RT @(\w+): ")
@@ -99,7 +100,7 @@ class Tweet(Struct, gc=False):
 
 
 _decode = msgspec.json.Decoder(Tweet, strict=False).decode
-_NOTICES = "meta errors limit delete scrub_geo status_withheld user_withheld warning disconnect".split()
+NOTICES = "meta errors limit delete scrub_geo status_withheld user_withheld warning disconnect".split()
 _NOBODY, _NOTHING = _User(), _Includes()
 
 
@@ -108,8 +109,14 @@ def decode(document: str) -> Tweet:
     try:
         return _decode(document)
     except msgspec.DecodeError:
-        # A text cut in the middle of an emoji keeps half of it, which is no reason to lose the post.
-        return _decode(_LONE_SURROGATE.sub(lambda match: match[1] or "\ufffd", document))
+        return _decode(without_half_emoji(document))
+
+
+def without_half_emoji(document: str) -> str:
+    """A text cut in the middle of an emoji keeps half of it, which is no reason to lose the post."""
+    if "\\ud" not in document and "\\uD" not in document:
+        return document
+    return _LONE_SURROGATE.sub(lambda match: match[1] or "\ufffd", document)
 
 
 def posts_in(document: Tweet) -> list[Post]:
@@ -117,13 +124,24 @@ def posts_in(document: Tweet) -> list[Post]:
     if document.statuses is not None:
         return [_post(tweet, {}, {}) for tweet in document.statuses]
     if document.data is None:
-        is_notice = not (document.text or document.full_text) and any(getattr(document, name) for name in _NOTICES)
+        is_notice = not (document.text or document.full_text) and any(getattr(document, name) for name in NOTICES)
         return [] if is_notice else [_post(document, {}, {})]
-    includes = document.includes or _NOTHING
+    return list(map(with_includes(document), document.data if isinstance(document.data, list) else [document.data]))
+
+
+def with_includes(page: Tweet) -> Callable[[Tweet], Post]:
+    """What makes a post of each of the page's tweets."""
+    includes = page.includes or _NOTHING
     users = {str(user.id): user for user in includes.users}
     others = {str(tweet.id): tweet for tweet in includes.tweets + includes.posts}
-    tweets = document.data if isinstance(document.data, list) else [document.data]
-    return [_post(tweet, users, others) for tweet in tweets]
+    return partial(_post, users=users, others=others)
+
+
+def time_in(tweet_id: str) -> int | None:
+    """The time that the id holds, if it is one of X's."""
+    if tweet_id.isdecimal() and _FIRST_TIMED_ID < (number := int(tweet_id)) < 1 << 63:
+        return ((number >> 22) + _ID_EPOCH_MS) // 1000
+    return None
 
 
 def _post(tweet: Tweet, users: dict[str, _User], others: dict[str, Tweet]) -> Post:
@@ -195,11 +213,11 @@ def _text_and_link(tweet: Tweet) -> tuple[str, str | None]:
 
 def _time(tweet: Tweet, tweet_id: str) -> int:
     if tweet.created_at:
-        if (at := _seconds(tweet.created_at)) not in _TIMES:
+        if (at := _seconds(tweet.created_at)) not in TIMES:
             raise ValueError(f"its time, {tweet.created_at!r}, is not in this century")
         return at
-    if tweet_id.isdecimal() and _FIRST_TIMED_ID < int(tweet_id) < 1 << 63:
-        return ((int(tweet_id) >> 22) + _ID_EPOCH_MS) // 1000
+    if told := time_in(tweet_id):
+        return told
     raise ValueError("it has no time")
 
 

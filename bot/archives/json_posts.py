@@ -1,0 +1,163 @@
+"""Finds the posts in a JSON value, however deep a tool has wrapped them.
+
+What a platform's own API wrote goes to that platform's parser. Any other object is a row, whose columns are its keys.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import msgspec
+
+from bot.archives.columns import Columns
+from bot.archives.entries import NO_TEXT, Entry, Row, Skip
+from bot.archives.json_values import MAX_DEPTH, TOO_DEEP
+from bot.collect import bluesky_posts, mastodon_posts, tweets
+from bot.collect.fields import seconds
+from store.posts import Post
+
+Object = dict[str, Any]
+# What a page gives as background to its posts, and a post as background to itself.
+_CONTEXT = {
+    *"includes errors meta reply reason user author account media entities".split(),
+    *"quoted_status quoted_status_result quotedTweet retweeted_status retweetedTweet legacy core card".split(),
+}
+_PAGES = {*tweets.NOTICES, "data", "statuses", "results", "posts", "feed"}  # these may rightly hold no post
+_ZONED = re.compile(r":\d\d(?:\.\d+)? ?(?:Z|[+-]\d\d)")
+
+
+class Lines(list[Post]):
+    """The posts of a line that was decoded directly."""
+
+
+class Finder:
+    def __init__(self, columns: Columns) -> None:
+        self._columns = columns
+        self._from_x = False  # the last post was X's own JSON, so the next line probably is
+
+    def quick(self, line: str) -> Lines | None:
+        """Decoding straight into a tweet is four times as fast as looking at the line first."""
+        try:
+            if self._from_x and _is_from_x(tweet := tweets.decode(line)):
+                return Lines(tweets.posts_in(tweet))
+        except (ValueError, RecursionError):
+            pass
+        return None
+
+    def entries(self, value: Any) -> list[Entry]:
+        if isinstance(value, Skip):
+            return [value]
+        try:
+            found = list(self._within(value, 0)) if isinstance(value, dict) else None
+        except RecursionError:
+            return [TOO_DEEP]
+        return found or ([] if found == [] and (_is_frame(value) or _PAGES & value.keys()) else [NO_TEXT])
+
+    def _within(self, value: Object | list[Any], depth: int, listed: bool = True) -> Iterator[Entry]:
+        if depth > MAX_DEPTH:
+            raise RecursionError
+        if isinstance(value, list):
+            for each in value:
+                if isinstance(each, dict | list):
+                    yield from self._within(each, depth + 1)
+            return
+        if (known := self._by_platform(value)) is not None:
+            yield from known
+            return
+        row = self._row(value)
+        if "text" in row and row.keys() & {"id", "at", "source"}:
+            self._from_x = False
+            yield row
+            return
+        inner = (each for key, each in value.items() if isinstance(each, dict | list) and key not in _CONTEXT)
+        found = [entry for each in inner for entry in self._within(each, depth + 1, depth == 0)]
+        # Deep inside a page, things other than posts have texts and ids.
+        yield from found or ([row] if listed and depth <= 2 and row.keys() & {"id", "text"} else [])
+
+    def _row(self, value: Object) -> Row:
+        row = self._columns.of_object(value)
+        if "at" not in row and {"id", "text"} <= value.keys() and tweets.time_in(row.get("id", "")):
+            row.setdefault("platform", "x")  # all that X's API gives unless it is asked for more
+        return row
+
+    def _by_platform(self, value: Object) -> list[Entry] | None:
+        """None if it is not as any platform's API writes it."""
+        try:
+            if "includes" in value and "data" in value:
+                return self._page(value)
+            if self._columns.chosen:
+                return None
+            if self._may_be_tweet(value) and _is_from_x(tweet := _tweet(value)):
+                self._from_x = True
+                return [*tweets.posts_in(tweet)]
+            for keys, parse in _OTHER_PLATFORMS:
+                if keys <= value.keys():
+                    return [_checked(post) for post in parse(value)]
+        except ValueError:
+            pass  # read as a row, it is either understood or refused with the reason
+        return None
+
+    def _may_be_tweet(self, value: Object) -> bool:
+        if "created_at" not in value or "user" in value or "author" in value:
+            return "created_at" in value
+        # A tool that adds the handle beside `author_id` has made it a row.
+        return "author_id" in value and "source" not in self._columns.of_object(value)
+
+    def _page(self, page: Object) -> list[Entry]:
+        """One bad tweet must not cost the others."""
+        self._from_x, post = True, tweets.with_includes(_tweet({"includes": page["includes"]}))
+        found: list[Entry] = []
+        for each in page["data"] if isinstance(page["data"], list) else [page["data"]]:
+            try:
+                found.append(post(_tweet(each)))
+            except ValueError:
+                found.append(self._row(each) if isinstance(each, dict) else NO_TEXT)
+        return found
+
+
+def _tweet(value: Object) -> tweets.Tweet:
+    return tweets.decode(msgspec.json.encode(value).decode())
+
+
+def _is_from_x(tweet: tweets.Tweet) -> bool:
+    """Whether X's parser would miss nothing. Other tools use some of the same names."""
+    if stamp := tweet.created_at:
+        named = (tweet.user and tweet.user.screen_name) or (tweet.author and tweet.author.username) or tweet.author_id
+        return bool(named and ("+" in stamp or _ZONED.search(stamp)))
+    listed = [tweet.data] if isinstance(tweet.data, tweets.Tweet) else tweet.data or tweet.statuses
+    return bool(listed and (tweet.includes or all(map(_is_from_x, listed))))
+
+
+def _checked(post: Post) -> Entry:
+    if post.at not in tweets.TIMES:
+        return Skip("its time is not in this century")
+    return post._replace(public=post.public is not False)  # nobody will look up the writer's wishes later
+
+
+def _is_frame(value: Object) -> bool:
+    return bool(value.keys() & {"time_us", "payload"})
+
+
+def _bluesky_view(value: Object) -> list[Post]:
+    author = {"did": str(value["uri"]).removeprefix("at://").partition("/")[0]}  # a bare record has no profile
+    return [bluesky_posts.from_view(msgspec.convert({"author": author} | value, bluesky_posts.View, strict=False))]
+
+
+def _bluesky_frame(value: Object) -> list[Post]:
+    frame = msgspec.convert(value, bluesky_posts.Frame, strict=False)
+    commit, received = frame.commit or frame, frame.time_us // 10**6 if frame.time_us else seconds(frame.time)
+    if commit.collection != bluesky_posts.COLLECTION or not commit.record:
+        return []  # a like, a deletion or news of an account
+    return [bluesky_posts.from_record(bluesky_posts.uri(frame.did, commit.rkey), frame.did, commit.record, received)]
+
+
+def _mastodon(value: Object) -> list[Post]:
+    return [mastodon_posts.from_status(msgspec.convert(value, mastodon_posts.Status, strict=False))]
+
+
+_OTHER_PLATFORMS: list[tuple[set[str], Callable[[Object], list[Post]]]] = [
+    ({"uri", "record"}, _bluesky_view),
+    ({"did", "time_us"}, _bluesky_frame),
+    ({"did", "seq"}, _bluesky_frame),
+    ({"id", "account", "content"}, _mastodon),
+]

@@ -1,0 +1,129 @@
+"""Rows to posts, for every format that is described by its names."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from hashlib import blake2b
+from itertools import islice
+
+from bot.archives import cells
+from bot.archives.entries import NO_TEXT, Row
+from bot.archives.hints import Hints
+from bot.archives.tally import Caveat
+from bot.archives.times import SURVEYED, Times
+from bot.collect.newsroom import is_newsroom
+from bot.collect.tweets import TIMES
+from store.posts import BATCH, Post
+
+UNKNOWN = "unknown"
+_PLATFORMS = {"twitter": "x", "bsky": "bluesky"} | {name: name for name in ("x", "bluesky", "mastodon", "rss")}
+_REPOST = re.compile(r"RT @([\w.@-]+): ")
+_OF_ORIGINAL = {"original_id", "original_source", "original_source_id", "original_text"}
+_APP_OR_CATEGORY = re.compile(r"[\s<]|^(?:web|Tweet\w+|Twitter\w*|Hootsuite|IFTTT|Buffer)$")
+
+
+def made_id(*facts: object) -> str:
+    """The same for the same post in any file, and never like a platform's."""
+    return "row-" + blake2b(repr(facts).encode(), digest_size=8).hexdigest()
+
+
+class Converter:
+    """For the rows of one file. `survey` reads them afresh."""
+
+    def __init__(self, hints: Hints, survey: Callable[[], Iterator[Row]], caveats: Counter[Caveat]) -> None:
+        self._survey, self._caveats = survey, caveats
+        self._times = Times(hints, survey, caveats)
+        self._alike: Counter[str] = Counter()
+
+    def post(self, row: Row) -> Post:
+        """Raises ValueError if the row lacks what a post needs."""
+        get, escapes = row.get, row.get("escapes")
+        if not (text := get("full_text") or get("text", "")) and escapes != "none":
+            raise ValueError(NO_TEXT.reason)
+        text = cells.plain_text(text, escapes)
+        post_id, source, platform = cells.exact_id(get("id", "")), self._source(row), get("platform", "")
+        platform = platform and _PLATFORMS.get(platform.lower(), "")
+        owner, status = cells.status_in(get("permalink", ""))
+        if status and (status == post_id or (cells.may_repeat(post_id) and _is_own(row, source, owner))):
+            post_id, source, platform = status, source or owner, "x"
+        elif post_id.startswith("at://"):
+            platform = "bluesky"
+        source_id = cells.exact_id(get("source_id", ""))
+        source = source or get("name") or source_id
+        source_id = source_id or source.lower()
+        at = self._times.of(row, post_id, platform == "x")
+        post_id = post_id or self._stand_in(row, source_id, at, text)
+
+        reply_to, quote_of = _answers(row, post_id)
+        original_id = original_source_id = original_source = original_at = None
+        typed, writer = _REPOST.match(text), ""
+        if typed or (not _OF_ORIGINAL.isdisjoint(row) and get("original_id") != post_id):
+            original_id = cells.exact_id(get("original_id", "")) or None
+            original_source_id = cells.exact_id(get("original_source_id", "")) or None
+            named = cells.handle(get("original_source", "")) or (typed[1] if typed else original_source_id)
+            original_source, writer = named or UNKNOWN, "original_"
+            whole = cells.plain_text(get("original_full_text") or get("original_text", ""), escapes)
+            text = f"RT @{original_source}: {whole or (text[typed.end() :] if typed else text)}"
+            original_at = self._times.of_other(get("original_at"))
+            original_at = original_at if original_at and TIMES.start <= original_at <= at else None
+        return Post(
+            post_id, at, source_id, source or UNKNOWN, text, reply_to, quote_of,
+            cells.outside_link(get(writer + "link") or get("link", "")),
+            _is_newsroom(row, writer), self._times.of_other(get(writer + "joined")),
+            original_id, original_source_id, original_source, original_at, platform,
+            public=get("public", "").lower() not in ("false", "0", "private", "direct"),
+        )  # fmt: skip
+
+    def _source(self, row: Row) -> str:
+        if "source" in row:
+            return cells.handle(row["source"])
+        label = row.get("label", "")
+        if row.get("escapes") == "none":
+            return label if "source_id" in row or label != UNKNOWN else ""
+        return cells.handle(label) if label and self._labels_are_accounts else ""
+
+    @cached_property
+    def _labels_are_accounts(self) -> bool:
+        """A column named "source" as often holds "Twitter for iPhone", which is no witness."""
+        rows = islice(self._survey(), SURVEYED)
+        return not any("source" in row or _APP_OR_CATEGORY.search(row.get("label", "")) for row in rows)
+
+    def _stand_in(self, row: Row, source_id: str, at: int, text: str) -> str:
+        """An id for a post that has none. Without both a writer and a time, two equal rows may be two posts."""
+        self._caveats[Caveat.ROUNDED] += "id" in row
+        made = made_id(source_id, at, text)
+        if source_id and at:
+            return made
+        if len(self._alike) > 5 * BATCH:
+            self._alike.clear()
+        self._alike[made] += 1
+        return made if self._alike[made] == 1 else f"{made}-{self._alike[made]}"
+
+
+def _is_own(row: Row, source: str, owner: str) -> bool:
+    """Whether an address is the post's own, and not one that it links to."""
+    return row["permalink"] != row.get("link") or not source or source.lower() == owner.lower()
+
+
+def _answers(row: Row, post_id: str) -> tuple[str | None, str | None]:
+    """What the post replies to, and what it quotes. Some tools give only the account replied to, kept as "@name"."""
+    quoted_source, quoted = cells.status_in(row.get("quote_of") or row.get("link", ""))
+    quoted = quoted or cells.exact_id(row.get("quote_of", ""))
+    quote_of = quoted if quoted not in ("", post_id, row.get("original_id")) else None
+    given, source = row.get("reply_to", ""), cells.handle(row.get("reply_to_source", ""))
+    if given.startswith("["):
+        given, source = "", source or cells.handle(given)
+    if reply_to := cells.exact_id(given):
+        return reply_to, quote_of
+    if not source or row.get("thread") == post_id or (quote_of and source == quoted_source):
+        return f"@{UNKNOWN}" if given else None, quote_of
+    return f"@{source}", quote_of
+
+
+def _is_newsroom(row: Row, writer: str) -> bool:
+    if "newsroom" in row:
+        return row["newsroom"].lower() in ("true", "1")
+    followers = row.get(writer + "followers", "").removesuffix(".0")
+    counted = followers.isdecimal() and len(followers) < 12
+    return counted and is_newsroom(row.get(writer + "name", ""), row.get(writer + "bio", ""), int(followers))

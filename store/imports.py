@@ -1,0 +1,21 @@
+"""What importing and replaying ask of the stored posts."""
+
+import json
+from collections.abc import Sequence
+
+from sqlite_utils import Database
+
+
+def sources_and_texts(db: Database, event: int, ids: Sequence[str]) -> dict[str, tuple[str, str, str]]:
+    """The source id, source and text of each post with one of these ids."""
+    sql = (
+        "select posts.id, source_id, source, text from json_each(?) cross join posts on event = ? and posts.id = value"
+    )
+    return {row[0]: row[1:] for row in db.execute(sql, [json.dumps(ids), event])}
+
+
+def span_between(db: Database, event: int, start: int, end: int) -> tuple[int, int] | None:
+    """The times of the first and last posts from `start` until just before `end`."""
+    sql = "select min(at), max(at) from posts where event = ? and at >= ? and at < ?"
+    first, last = db.execute(sql, [event, start, end]).fetchone()
+    return None if first is None else (first, last)
