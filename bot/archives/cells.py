@@ -5,7 +5,7 @@ import re
 
 from bot.collect.fields import from_html
 
-EXACT_DIGITS = 15  # a spreadsheet keeps no more
+REPOST = re.compile(r"RT @([\w.@-]+): ")
 _WRAPPED_ID = re.compile(r"""(?:'|="|ID: ?|x)(\d+)"?|(\d{1,15})[.,]0+""", re.IGNORECASE)
 _ROUNDED_ID = re.compile(r"[\d.,\s]*(?:E\+?\d+)?", re.IGNORECASE)
 _LONG_OR_EXPONENT = re.compile(r"E|\d.{15}", re.IGNORECASE)
@@ -26,11 +26,6 @@ def exact_id(cell: str) -> str:
     if wrapped := _WRAPPED_ID.fullmatch(cell):
         return wrapped[1] or wrapped[2]
     return "" if len(cell) > 200 or (_ROUNDED_ID.fullmatch(cell) and _LONG_OR_EXPONENT.search(cell)) else cell
-
-
-def may_repeat(post_id: str) -> bool:
-    """Whether two posts could well share the id: it only numbers a file's rows, or its last digits were zeroed."""
-    return len(post_id) <= EXACT_DIGITS or post_id.endswith("000")
 
 
 def handle(cell: str) -> str:

@@ -4,16 +4,16 @@ What a platform's own API wrote goes to that platform's parser. Any other object
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import msgspec
 
+from bot.archives import other_platforms
 from bot.archives.columns import Columns
 from bot.archives.entries import NO_TEXT, Entry, Row, Skip
 from bot.archives.json_values import MAX_DEPTH, TOO_DEEP
-from bot.collect import bluesky_posts, mastodon_posts, tweets
-from bot.collect.fields import seconds
+from bot.collect import tweets
 from store.posts import Post
 
 Object = dict[str, Any]
@@ -22,7 +22,8 @@ _CONTEXT = {
     *"includes errors meta reply reason user author account media entities".split(),
     *"quoted_status quoted_status_result quotedTweet retweeted_status retweetedTweet legacy core card".split(),
 }
-_PAGES = {*tweets.NOTICES, "data", "statuses", "results", "posts", "feed"}  # these may rightly hold no post
+# A stream's notices, and pages, may rightly hold no post.
+_NOTICES = {*tweets.NOTICES, "time_us", "payload", "data", "statuses", "results", "posts", "feed"}
 _ZONED = re.compile(r":\d\d(?:\.\d+)? ?(?:Z|[+-]\d\d)")
 
 
@@ -45,13 +46,13 @@ class Finder:
         return None
 
     def entries(self, value: Any) -> list[Entry]:
-        if isinstance(value, Skip):
-            return [value]
+        if not isinstance(value, dict):
+            return [value if isinstance(value, Skip) else NO_TEXT]
         try:
-            found = list(self._within(value, 0)) if isinstance(value, dict) else None
+            found = list(self._within(value, 0))
         except RecursionError:
             return [TOO_DEEP]
-        return found or ([] if found == [] and (_is_frame(value) or _PAGES & value.keys()) else [NO_TEXT])
+        return found if found or not _NOTICES.isdisjoint(value) else [NO_TEXT]
 
     def _within(self, value: Object | list[Any], depth: int, listed: bool = True) -> Iterator[Entry]:
         if depth > MAX_DEPTH:
@@ -80,7 +81,7 @@ class Finder:
             row.setdefault("platform", "x")  # all that X's API gives unless it is asked for more
         return row
 
-    def _by_platform(self, value: Object) -> list[Entry] | None:
+    def _by_platform(self, value: Object) -> Sequence[Entry] | None:
         """None if it is not as any platform's API writes it."""
         try:
             if "includes" in value and "data" in value:
@@ -89,13 +90,10 @@ class Finder:
                 return None
             if self._may_be_tweet(value) and _is_from_x(tweet := _tweet(value)):
                 self._from_x = True
-                return [*tweets.posts_in(tweet)]
-            for keys, parse in _OTHER_PLATFORMS:
-                if keys <= value.keys():
-                    return [_checked(post) for post in parse(value)]
+                return tweets.posts_in(tweet)
+            return other_platforms.posts_in(value)
         except ValueError:
-            pass  # read as a row, it is either understood or refused with the reason
-        return None
+            return None  # read as a row, it is either understood or refused with the reason
 
     def _may_be_tweet(self, value: Object) -> bool:
         if "created_at" not in value or "user" in value or "author" in value:
@@ -126,38 +124,3 @@ def _is_from_x(tweet: tweets.Tweet) -> bool:
         return bool(named and ("+" in stamp or _ZONED.search(stamp)))
     listed = [tweet.data] if isinstance(tweet.data, tweets.Tweet) else tweet.data or tweet.statuses
     return bool(listed and (tweet.includes or all(map(_is_from_x, listed))))
-
-
-def _checked(post: Post) -> Entry:
-    if post.at not in tweets.TIMES:
-        return Skip("its time is not in this century")
-    return post._replace(public=post.public is not False)  # nobody will look up the writer's wishes later
-
-
-def _is_frame(value: Object) -> bool:
-    return bool(value.keys() & {"time_us", "payload"})
-
-
-def _bluesky_view(value: Object) -> list[Post]:
-    author = {"did": str(value["uri"]).removeprefix("at://").partition("/")[0]}  # a bare record has no profile
-    return [bluesky_posts.from_view(msgspec.convert({"author": author} | value, bluesky_posts.View, strict=False))]
-
-
-def _bluesky_frame(value: Object) -> list[Post]:
-    frame = msgspec.convert(value, bluesky_posts.Frame, strict=False)
-    commit, received = frame.commit or frame, frame.time_us // 10**6 if frame.time_us else seconds(frame.time)
-    if commit.collection != bluesky_posts.COLLECTION or not commit.record:
-        return []  # a like, a deletion or news of an account
-    return [bluesky_posts.from_record(bluesky_posts.uri(frame.did, commit.rkey), frame.did, commit.record, received)]
-
-
-def _mastodon(value: Object) -> list[Post]:
-    return [mastodon_posts.from_status(msgspec.convert(value, mastodon_posts.Status, strict=False))]
-
-
-_OTHER_PLATFORMS: list[tuple[set[str], Callable[[Object], list[Post]]]] = [
-    ({"uri", "record"}, _bluesky_view),
-    ({"did", "time_us"}, _bluesky_frame),
-    ({"did", "seq"}, _bluesky_frame),
-    ({"id", "account", "content"}, _mastodon),
-]

@@ -7,15 +7,15 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
-from bot.archives import cells, reader
+from bot.archives import ids, reader
 from bot.archives.columns import Columns
 from bot.archives.containers import STDIN, Source, files_under
 from bot.archives.entries import CUT_OFF, NoPosts, Place, Remark, Row, Skip, Unreadable
 from bot.archives.hints import Hints
 from bot.archives.parts import Part
-from bot.archives.rows import Converter, made_id
+from bot.archives.rows import Converter
 from bot.archives.tally import Caveat, FileTally, Tally, where
-from store import events, imports, posts
+from store import events, posts
 from store.errors import CalmwireError
 from store.posts import Post
 
@@ -55,7 +55,7 @@ def load(
     while batch := list(islice(found, posts.BATCH)):
         event = events.use(db, name).id
         added = posts.add(db, event, batch)
-        if added < len(batch) and (clashing := _clashing(db, event, reading.from_rows)):
+        if added < len(batch) and (clashing := ids.clashing(db, event, reading.from_rows)):
             tally.caveats[Caveat.CLASHED] += len(clashing)
             added += posts.add(db, event, clashing)
         reading.from_rows.clear()
@@ -66,19 +66,6 @@ def load(
     if not tally.read:
         raise CalmwireError(tally.problem or f"There are no files in {paths[0]}. Give a file of posts.")
     return tally
-
-
-def _clashing(db: Database, event: int, batch: list[Post]) -> list[Post]:
-    """The posts that were taken for duplicates and are not, under ids of their own."""
-    stored, clashing = imports.sources_and_texts(db, event, [post.id for post in batch]), []
-    for post in batch:
-        source_id, source, text = stored[post.id]
-        by_another = bool(source_id and post.source_id) and source_id != post.source_id
-        by_another = by_another and source.lower() != post.source.lower()
-        # Tools differ in how they give the same post's text, so a platform's id is doubted only if both differ.
-        if (any if cells.may_repeat(post.id) else all)((by_another, text.split() != post.text.split())):
-            clashing.append(post._replace(id=made_id(post.id, post.source_id, post.text)))
-    return clashing
 
 
 class _Reading:

@@ -4,28 +4,21 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from hashlib import blake2b
 from itertools import islice
 
-from bot.archives import cells
+from bot.archives import cells, ids
 from bot.archives.entries import NO_TEXT, Row
 from bot.archives.hints import Hints
 from bot.archives.tally import Caveat
 from bot.archives.times import SURVEYED, Times
 from bot.collect.newsroom import is_newsroom
 from bot.collect.tweets import TIMES
-from store.posts import BATCH, Post
+from store.posts import Post
 
 UNKNOWN = "unknown"
 _PLATFORMS = {"twitter": "x", "bsky": "bluesky"} | {name: name for name in ("x", "bluesky", "mastodon", "rss")}
-_REPOST = re.compile(r"RT @([\w.@-]+): ")
 _OF_ORIGINAL = {"original_id", "original_source", "original_source_id", "original_text"}
 _APP_OR_CATEGORY = re.compile(r"[\s<]|^(?:web|Tweet\w+|Twitter\w*|Hootsuite|IFTTT|Buffer)$")
-
-
-def made_id(*facts: object) -> str:
-    """The same for the same post in any file, and never like a platform's."""
-    return "row-" + blake2b(repr(facts).encode(), digest_size=8).hexdigest()
 
 
 class Converter:
@@ -34,7 +27,7 @@ class Converter:
     def __init__(self, hints: Hints, survey: Callable[[], Iterator[Row]], caveats: Counter[Caveat]) -> None:
         self._survey, self._caveats = survey, caveats
         self._times = Times(hints, survey, caveats)
-        self._alike: Counter[str] = Counter()
+        self._made_ids = ids.Maker()
 
     def post(self, row: Row) -> Post:
         """Raises ValueError if the row lacks what a post needs."""
@@ -45,7 +38,7 @@ class Converter:
         post_id, source, platform = cells.exact_id(get("id", "")), self._source(row), get("platform", "")
         platform = platform and _PLATFORMS.get(platform.lower(), "")
         owner, status = cells.status_in(get("permalink", ""))
-        if status and (status == post_id or (cells.may_repeat(post_id) and _is_own(row, source, owner))):
+        if status and (status == post_id or (ids.may_repeat(post_id) and _is_own(row, source, owner))):
             post_id, source, platform = status, source or owner, "x"
         elif post_id.startswith("at://"):
             platform = "bluesky"
@@ -53,11 +46,13 @@ class Converter:
         source = source or get("name") or source_id
         source_id = source_id or source.lower()
         at = self._times.of(row, post_id, platform == "x")
-        post_id = post_id or self._stand_in(row, source_id, at, text)
+        if not post_id:
+            self._caveats[Caveat.ROUNDED] += "id" in row
+            post_id = self._made_ids.of(source_id, at, text)
 
         reply_to, quote_of = _answers(row, post_id)
         original_id = original_source_id = original_source = original_at = None
-        typed, writer = _REPOST.match(text), ""
+        typed, writer = cells.REPOST.match(text), ""
         if typed or (not _OF_ORIGINAL.isdisjoint(row) and get("original_id") != post_id):
             original_id = cells.exact_id(get("original_id", "")) or None
             original_source_id = cells.exact_id(get("original_source_id", "")) or None
@@ -88,17 +83,6 @@ class Converter:
         """A column named "source" as often holds "Twitter for iPhone", which is no witness."""
         rows = islice(self._survey(), SURVEYED)
         return not any("source" in row or _APP_OR_CATEGORY.search(row.get("label", "")) for row in rows)
-
-    def _stand_in(self, row: Row, source_id: str, at: int, text: str) -> str:
-        """An id for a post that has none. Without both a writer and a time, two equal rows may be two posts."""
-        self._caveats[Caveat.ROUNDED] += "id" in row
-        made = made_id(source_id, at, text)
-        if source_id and at:
-            return made
-        if len(self._alike) > 5 * BATCH:
-            self._alike.clear()
-        self._alike[made] += 1
-        return made if self._alike[made] == 1 else f"{made}-{self._alike[made]}"
 
 
 def _is_own(row: Row, source: str, owner: str) -> bool:
