@@ -20,6 +20,10 @@ class Remark(NamedTuple):
     words: str
 
 
+class Run(list[Post]):
+    """The posts of many lines of X's JSON, handed on together for speed."""
+
+
 class Unreadable(Exception):
     """Why a whole file, or the rest of one, cannot be read."""
 
@@ -29,7 +33,7 @@ class NoPosts(Unreadable):
 
 
 Row = dict[str, str]  # a post's filled cells, by the field names of columns.py
-Entry = Post | Row | Skip | Remark
+Entry = Post | Run | Row | Skip | Remark
 Place = int | str  # a line, or in a workbook a sheet and row
 
 CUT_OFF = Skip("the file is cut off")

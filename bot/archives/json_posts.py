@@ -11,7 +11,7 @@ import msgspec
 
 from bot.archives import other_platforms
 from bot.archives.columns import Columns
-from bot.archives.entries import NO_TEXT, Entry, Row, Skip
+from bot.archives.entries import NO_TEXT, Entry, Row, Run, Skip
 from bot.archives.json_values import MAX_DEPTH, TOO_DEEP
 from bot.collect import tweets
 from store.posts import Post
@@ -27,27 +27,23 @@ _NOTICES = {*tweets.NOTICES, "time_us", "payload", "data", "statuses", "results"
 _ZONED = re.compile(r":\d\d(?:\.\d+)? ?(?:Z|[+-]\d\d)")
 
 
-class Lines(list[Post]):
-    """The posts of a line that was decoded directly."""
-
-
 class Finder:
     def __init__(self, columns: Columns) -> None:
         self._columns = columns
         self._from_x = False  # the last post was X's own JSON, so the next line probably is
 
-    def quick(self, line: str) -> Lines | None:
+    def quick(self, line: str) -> list[Post] | None:
         """Decoding straight into a tweet is four times as fast as looking at the line first."""
         try:
             if self._from_x and _is_from_x(tweet := tweets.decode(line)):
-                return Lines(tweets.posts_in(tweet))
+                return tweets.posts_in(tweet)
         except (ValueError, RecursionError):
             pass
         return None
 
     def entries(self, value: Any) -> list[Entry]:
         if not isinstance(value, dict):
-            return [value if isinstance(value, Skip) else NO_TEXT]
+            return [value if isinstance(value, Skip | Run) else NO_TEXT]
         try:
             found = list(self._within(value, 0))
         except RecursionError:

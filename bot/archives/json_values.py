@@ -5,13 +5,15 @@ import re
 from collections.abc import Callable, Iterator
 from typing import IO, Any
 
-from bot.archives.entries import CUT_OFF, MAX_LINE, MISENCODED, TOO_LONG, Skip
+from bot.archives.entries import CUT_OFF, MAX_LINE, MISENCODED, TOO_LONG, Run, Skip
 from bot.archives.parts import UNDECODED
 from bot.collect.tweets import without_half_emoji
+from store.posts import Post
 
 MAX_DEPTH = 100
 TOO_DEEP = Skip(f"it is nested more than {MAX_DEPTH} deep")
 _INVALID = Skip("it is not valid JSON")
+_RUN = 500
 _CHUNK = 1 << 16
 _QUICK_LINE = 1 << 22  # a longer line is likely a whole array, which must not be held at once
 _SCRIPT = r"window\.YTD\.\w+\.part\d+\s*="  # an account's archive assigns its array to a variable
@@ -27,22 +29,24 @@ def is_json(start: str) -> bool:
     return any(_OPENING.match("".join(lines[n:])) for n in range(3))
 
 
-def values(text: IO[str], quick: Callable[[str], Any]) -> Iterator[tuple[int, Any]]:
+def values(text: IO[str], quick: Callable[[str], list[Post] | None]) -> Iterator[tuple[int, Any]]:
     """Each value or Skip, with the line that it starts on.
 
-    `quick` is offered every whole line first, and what it makes of one stands for that line's value.
+    `quick` is offered every line first. The posts that it finds come as a Run, with the last of their lines.
     """
-    cursor = _Cursor(text)
-    while True:
-        while line := text.readline(_QUICK_LINE):
-            if line != "\n":
-                if (made := quick(line)) is None:
-                    break
-                yield cursor.line, made
+    cursor, run = _Cursor(text), Run()
+    while line := text.readline(_QUICK_LINE):
+        if (posts := [] if line == "\n" else quick(line)) is not None:
+            run += posts
+        if run and (posts is None or len(run) >= _RUN):
+            yield cursor.line - (posts is None), run
+            run = Run()
+        if posts is None:
+            yield from cursor.read(line)
+        else:
             cursor.line += line[-1] == "\n"
-        if not line:
-            break
-        yield from cursor.read(line)
+    if run:
+        yield cursor.line - 1, run
     if cursor.arrays > 0:
         yield cursor.line, CUT_OFF
 
@@ -82,7 +86,8 @@ class _Cursor:
                 if len(piece) >= MAX_LINE:
                     return TOO_LONG
                 if not self._can_grow(piece):
-                    return CUT_OFF if piece[0] == "{" else _INVALID
+                    closed = piece.rstrip().endswith("}") and error.pos < len(piece.rstrip())
+                    return _INVALID if closed or piece[0] != "{" else CUT_OFF
             except RecursionError:
                 return TOO_DEEP
             except ValueError:

@@ -10,7 +10,7 @@ from sqlite_utils import Database
 from bot.archives import ids, reader
 from bot.archives.columns import Columns
 from bot.archives.containers import STDIN, Source, files_under
-from bot.archives.entries import CUT_OFF, NoPosts, Place, Remark, Row, Skip, Unreadable
+from bot.archives.entries import CUT_OFF, NoPosts, Place, Remark, Row, Run, Skip, Unreadable
 from bot.archives.hints import Hints
 from bot.archives.parts import Part
 from bot.archives.rows import Converter
@@ -20,6 +20,7 @@ from store.errors import CalmwireError
 from store.posts import Post
 
 MAX_BAD_RUN = 100_000  # rows in a row that cannot be read, after which a file is given up
+_WHOLE = (Post, Run)
 _PACKING = re.compile(r"(?:\.(?:gz|bz2|xz|zip|tar|tgz))+$", re.IGNORECASE)
 
 
@@ -102,8 +103,10 @@ class _Reading:
     def _posts_in(self, part: Part, file: FileTally) -> Iterator[Post]:
         def survey() -> Iterator[Row]:
             for _, entry in reader.entries(part, self._columns, self._hints.encoding):
-                if isinstance(entry, dict | Post):
-                    yield entry if isinstance(entry, dict) else {"at": str(entry.at)}
+                if isinstance(entry, dict):
+                    yield entry
+                elif isinstance(entry, _WHOLE):
+                    yield {"at": ""}  # all that matters of a whole post is that it has a time
 
         converter = Converter(self._hints, survey, self.tally.caveats)
         place: Place = 0
@@ -114,10 +117,10 @@ class _Reading:
                     self.from_rows.append(entry := converter.post(entry))
                 except ValueError as error:
                     entry = Skip(str(error))
-            if isinstance(entry, Post):
-                file.read += 1
-                bad_run = 0
-                yield entry
+            if isinstance(entry, _WHOLE):
+                found = entry if isinstance(entry, Run) else (entry,)
+                file.read, bad_run = file.read + len(found), 0
+                yield from found
             elif isinstance(entry, Remark):
                 self.tally.remarks[entry.words] = None
             elif isinstance(entry, Skip):

@@ -9,7 +9,7 @@ from bot.archives import json_values
 from bot.archives.columns import Columns, key
 from bot.archives.delimited import Cells
 from bot.archives.entries import MISENCODED, Entry, NoPosts, Place, Remark, Row, Skip, Unreadable
-from bot.archives.json_posts import Finder, Lines
+from bot.archives.json_posts import Finder
 from bot.archives.parts import UNDECODED, Part
 from bot.archives.tables import Table, tables
 
@@ -34,7 +34,7 @@ def _of_json(part: Part, columns: Columns, encoding: str, owner: Row) -> Entries
     finder = Finder(columns)
     with part.text(encoding) as text:
         for line, value in json_values.values(text, finder.quick):
-            for entry in value if type(value) is Lines else finder.entries(value):
+            for entry in finder.entries(value):
                 yield line, owner | entry if owner and isinstance(entry, dict) else entry
 
 

@@ -184,9 +184,10 @@ def _id(tweet: Tweet) -> str:
     given = tweet.id_str or tweet.id
     if given is None:
         raise ValueError("it is not a tweet: there is no id")
-    if not _ID.fullmatch(str(given)):
+    written = str(given)
+    if not ((written.isdecimal() and len(written) < 21) or _ID.fullmatch(written)):  # the first is the quicker
         raise ValueError(f"its id, {given!r:.40}, is rounded or malformed")
-    return str(given)
+    return written
 
 
 def _account(tweet: Tweet, users: dict[str, _User]) -> tuple[str, str, _User]:
