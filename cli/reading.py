@@ -60,8 +60,6 @@ def store(db: Database, name: str, files: list[Path], given: Hints, list_skipped
     with progress("Reading") as advance:
         tally = load(db, name, files, advance, given, note if list_skipped else None)
     note(tally.summary(name))
-    for words in tally.notes():
-        note(words, "dim")
     for words in tally.warnings(given.zone):
         note(words, "yellow")
     return tally.problem

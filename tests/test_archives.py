@@ -1,4 +1,4 @@
-"""Archives to stored posts."""
+"""X's JSON to stored posts, and what is said of the rows that are not."""
 
 import gzip
 import json
@@ -8,28 +8,20 @@ from pathlib import Path
 
 import pytest
 from conftest import START, archive, ask, calmwire, tweet
+from importing import imported, lines, run
 
-from bot.archives import jsonl, load
+from bot.archives import json_values, load
 from store import events, posts
 from store.database import connect
-from store.errors import CalmwireError
 
 NOON = "2026-03-01T12:00:00.000Z"
 LONG = "The bridge is closed. " * 20 + "Do not cross."
 LINK = {"urls": [{"expanded_url": "https://x.com/a/status/1"}, {"expanded_url": "https://county.example/flood"}]}
 
 
-def lines(*rows):
-    return "".join((row if isinstance(row, str) else json.dumps(row)) + "\n" for row in rows).encode()
-
-
 def stored(content):
     """The posts that a file gives, and what is said of the rest."""
-    path = Path("sample.jsonl")
-    path.write_bytes(content)
-    db = connect(Path("calmwire.db"), create=True)
-    tally = load.load(db, "sample", [path], lambda done, total: None)
-    return list(posts.latest(db, events.get(db, "sample").id, None)), tally.problem
+    return imported(content)[:2]
 
 
 def read(*rows):
@@ -139,21 +131,24 @@ def test_a_file_saved_on_windows():
 @pytest.mark.parametrize(
     ("row", "reason"),
     [
-        ("id,text", "not one valid JSON object"),
-        ("[1]", "not one valid JSON object"),
-        ('{"data":' * 5000, "not one valid JSON object"),
-        ({"name": "ana"}, "there is no id"),
+        ("id,text", "not valid JSON"),
+        ('{"id": "2", "text": "a",}', "not valid JSON"),
+        ('{"id": "2", "text": "cut', "not valid JSON"),
+        ('{"id": "2", "user":', "not valid JSON"),
+        ('{"id": ' + "9" * 5000 + "}", "thousands of digits"),
+        ("[1]", "no text"),
+        ('{"data":' * 50_000, "nested more than 100 deep"),
+        ('{"data":' * 150 + "1" + "}" * 150, "nested more than 100 deep"),
+        ("[" * 5000, "nested more than 100 deep"),
+        ({"name": "ana"}, "no text"),
         (tweet(2, None), "no text"),
-        (tweet(2, ["a"]), "`text` is not as X writes it"),
+        (tweet(2, None, retweeted_status=tweet(4, None)), "no text"),
+        (tweet(2, ["a"]), "no text"),
+        ({"data": {"id": "2"}}, "no text"),
         (tweet(2, "a", created_at=None), "no time"),
-        (tweet(2, "a", created_at="02/03/2026"), "'02/03/2026', is not in one of X's formats"),
+        (tweet(2, "a", created_at="02/03/2026"), "--dates dmy or --dates mdy"),
         (tweet(2, "a", created_at="9999-12-31T23:59:59Z"), "not in this century"),
         (tweet(2, "a", created_at="0001-01-01T00:00:00+05:00"), "not in this century"),
-        (tweet(2, "RT", retweeted_status=tweet(4, "a", created_at="9999-01-01")), "not in this century"),
-        (tweet("1.13E+18", "a"), "rounded or malformed"),
-        (v2(2, "a", id=1.13e18), "rounded or malformed"),
-        (v2("", "a"), "rounded or malformed"),
-        (v2("9" * 5000, "a"), "rounded or malformed"),
     ],
     ids=lambda value: str(value)[-30:],
 )
@@ -163,21 +158,43 @@ def test_a_bad_row_is_named_and_the_others_are_kept(row, reason):
     assert "line 2: " in problem and reason in problem and len(problem) < 250
 
 
-def test_a_row_in_another_encoding_is_not_misread():
-    latin = json.dumps(tweet(2, "Évacuez"), ensure_ascii=False).encode("cp1252")
-    found, problem = stored(latin + b"\n" + lines(tweet(1, "a")))
-    assert len(found) == 1 and "line 1: it is not UTF-8" in problem
+def test_one_bad_tweet_does_not_cost_its_page():
+    page = {"data": [v2(1, "a"), v2(2, None), v2(3, "c")], "includes": {"users": [{"id": "7", "username": "ana"}]}}
+    found, problem = stored(lines(page, {"statuses": [tweet(4, None), tweet(5, "e", source="bo")]}))
+    assert [(post.id, post.source) for post in found] == [("1", "ana"), ("3", "ana"), ("5", "bo")]
+    assert "line 1, line 2: it has no text" in problem
+
+
+def test_tweets_whose_ids_were_rounded_stay_apart():
+    done = imported(lines(v2(1, "a", id=1.13e18), v2(2, "b", id=1.13e18), tweet("1.13E+18", "c")))
+    assert sorted(done.of("text")) == [("a",), ("b",), ("c",)] and "The ids of 3 of them were rounded" in done.said
+
+
+def test_a_row_in_another_encoding_is_not_misread_and_spoils_no_other():
+    first, second = (json.dumps(tweet(n, "Évacuez"), ensure_ascii=False) + "\n" for n in (1, 2))
+    found, problem = stored(first.encode("cp1252") + second.encode())
+    assert [post.text for post in found] == ["Évacuez"] and "line 1: " in problem and "--encoding" in problem
+    assert imported(first.encode("cp1252"), "--encoding", "cp1252").of("text") == [("Évacuez",)]
 
 
 def test_reading_goes_on_after_an_overlong_line(monkeypatch):
-    monkeypatch.setattr(jsonl, "MAX_LINE", 1000)
-    found, problem = stored(lines(tweet(1, "a"), tweet(2, "b" * 3500), tweet(3, "c"), "?"))
+    monkeypatch.setattr(json_values, "MAX_LINE", 2000)
+    monkeypatch.setattr(json_values, "_QUICK_LINE", 1000)
+    found, problem = stored(lines(tweet(1, "a"), tweet(2, "b" * 200_000), tweet(3, "c"), "?"))
     assert [post.id for post in found] == ["1", "3"]
-    assert "line 2: it is over 1,000 characters long; line 4: " in problem
+    assert "line 2: it is over 32,000,000 characters long; line 4: " in problem
+
+
+def test_a_file_of_nothing_but_bad_rows_is_given_up(monkeypatch):
+    monkeypatch.setattr(load, "MAX_BAD_RUN", 50)
+    assert "reading stopped at line 51" in stored(lines(tweet(1, "a"), *["?"] * 100))[1]
 
 
 def test_many_bad_rows_make_one_short_message():
-    assert "and 95 more" in stored(lines(tweet(1, "a"), *["?"] * 100))[1]
+    content = lines(tweet(1, "a"), *["?"] * 100)
+    done = imported(content)
+    assert "and 90 more, which --list-skipped shows" in done.problem and "100 rows skipped" in done.said
+    assert "sample, line 101: it is not valid JSON" in imported(content, "--list-skipped").said
 
 
 @pytest.mark.parametrize("end", [b'{"id_str": "2", "te', '{"id_str": "2", "text": "地'.encode()[:-1]])
@@ -201,28 +218,76 @@ def test_joined_gzips_are_read_up_to_the_damage():
     assert len(found) == 2 and "damaged" in problem
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_json_gives_the_same_posts_however_it_is_laid_out(seed, monkeypatch):
+    rng = random.Random(seed)
+    monkeypatch.setattr(json_values, "_CHUNK", rng.choice([7, 64, 5000]))
+    monkeypatch.setattr(json_values, "_QUICK_LINE", rng.choice([50, 5000]))
+    texts = ["".join(rng.choices('ab é😀"\\\n{}[],', k=rng.choice([3, 40, 3000]))) + "." for _ in range(20)]
+    rows = [tweet(n, text, n, retweet_count=float("nan")) for n, text in enumerate(texts, 1)]
+    style = {"indent": rng.choice([None, 0, 2, "\t"]), "ensure_ascii": rng.random() < 0.5}
+    for text in (
+        json.dumps(rows, **style),
+        json.dumps([rows[:7], [], rows[7:]], **style),
+        json.dumps({"message": "ok", "hits": [{"_source": row} for row in rows]}, **style),
+        rng.choice(["", "\n", "\n\n", ",\n"]).join(json.dumps(row, **style) for row in rows),
+    ):
+        encoding = rng.choice(["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
+        saved = text.replace("\n", rng.choice(["\n", "\r\n", "\r"])).encode(encoding)
+        assert imported(saved).of("text") == [(text,) for text in texts]
+
+
+def test_a_broken_element_of_an_array_is_named_with_all_that_it_costs():
+    rows = [tweet(1, "a"), tweet(2, "b"), tweet(3, "c")]
+    found, problem = stored(json.dumps(rows, indent=2).replace('"b"', "b"))
+    assert [post.id for post in found] == ["1", "3"]
+    assert "line 11: it is not valid JSON, so all up to line 20 is passed over" in problem
+    found, problem = stored(json.dumps(rows).replace('"b"', "b"))
+    assert len(found) == 1 and "all up to the end of the line is passed over" in problem
+
+
+@pytest.mark.parametrize("lost", [1, 30])
+def test_a_cut_off_array(lost):
+    found, problem = stored(json.dumps([tweet(1, "a"), tweet(2, "b")])[:-lost])
+    assert len(found) == 1 + (lost == 1) and "cut off" in problem
+
+
 @pytest.mark.parametrize(
-    "content",
+    ("content", "cause"),
     [
-        b"id,text\n1,Fire\n",
-        json.dumps([tweet(1, "a")]).encode(),
-        json.dumps(tweet(1, "a"), indent=2).encode(),
-        json.dumps(tweet(1, "a")).encode("utf-16"),
-        bytes(range(256)),
-        gzip.compress(b""),
-        b"\n\n",
+        (bytes(range(256)), "neither JSON nor a table"),
+        (gzip.compress(b""), "neither JSON nor a table"),
+        (b"\n\n", "neither JSON nor a table"),
+        (b"[]", "no rows"),
+        (b"\xd0\xcf\x11\xe0" + bytes(99), "old or locked Excel file"),
+        (b"1134239576111771648\n1134239576111771649\n", "ids but no text"),
+        (b"tweet_id,label\n1134239576111771648,on-topic\n", "ids but no text"),
+        (b"[1134239576111771648, 1134239576111771649]", "no text"),
+        (b'{"id": "1134239576111771648"}', "no text"),
     ],
-    ids=["csv", "array", "indented", "utf-16", "binary", "empty gzip", "blank"],
+    ids=lambda value: str(value)[:20],
 )
-def test_another_format_makes_no_event(content):
-    with pytest.raises(CalmwireError, match=r"holds no posts.*JSON Lines: UTF-8"):
-        stored(content)
+def test_a_file_with_no_posts_says_why_and_makes_no_event(content, cause):
+    assert cause in stored(content)[1]
     assert not events.names(connect(Path("calmwire.db")))
+
+
+def test_an_interrupted_import_can_be_run_again(monkeypatch):
+    monkeypatch.setattr(posts, "BATCH", 4)
+    Path("notes.csv").write_text("text\n" + "".join(f"Report {n % 7}\n" for n in range(10)))
+
+    def interrupt(done, total):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        load.load(connect(Path("calmwire.db"), create=True), "notes", [Path("notes.csv")], interrupt)
+    again = run("import", "notes.csv", event="notes")
+    assert "6 new, 4 duplicates" in again.said and again.posts == run("import", "notes.csv").posts
 
 
 def test_importing_twice_changes_nothing():
     path = archive(Path("flood.jsonl"), [tweet(1, "a"), tweet(2, "b"), tweet(1, "a")])
-    assert "3 posts into flood: 2 new" in calmwire("import", path).stderr
+    assert "3 posts into flood: 2 new, 1 duplicate, 0 rows skipped" in calmwire("import", path).stderr
     db = connect(Path("calmwire.db"))
     before = list(db["posts"].rows)
     assert "3 posts into flood: 0 new" in calmwire("import", path).stderr

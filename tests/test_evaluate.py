@@ -115,7 +115,7 @@ def test_labels_as_spreadsheets_save_them(text):
         ("post_id,voice\n580319078155468800.0,report", "rounded the id"),
         ("post_id,voice\n,report", "post_id is empty"),
         ("post_id,voice\n1,report\n1,moody", "labelled twice"),
-        ('post_id,text,voice\n1,"Fire,report\n2,Flood,report', "Correct the quotes"),
+        ('post_id,text,voice\n1,"Fire,report\n2,Flood,report', "line 2: its quotes do not pair up"),
     ],
 )
 def test_a_bad_label_is_named(text, message):

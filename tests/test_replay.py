@@ -5,11 +5,15 @@ import random
 
 import pytest
 from conftest import START, archive, ask, calmwire, tweet
+from importing import run, save
 from stories import Story, busy_event
+from typer.testing import CliRunner
 
 from bot.claims import window
 from bot.engine import Engine
+from bot.replay import Pace, replay
 from bot.settings import Method, Mood, Settings, Similarity
+from cli.main import app
 from store import events, posts
 
 SEEDS = range(4)
@@ -110,3 +114,70 @@ def test_the_demo_tells_the_news_and_corrects_its_rumour():
     for news in ("Alder River", "Evacuation order for Old Town", "Mill Street bridge", "ubstation"):
         assert sum(news in item["text"] for item in items) == 1
     assert len(items) == 6
+
+
+def replayed(path, *options):
+    """The items, and the ids of the posts that were analysed."""
+    items, claims = (
+        CliRunner().invoke(app, [*words, "--json"]).stdout
+        for words in (["replay", str(path), *options], ["claims", "--all"])
+    )
+    return items, sorted(post for claim in json.loads(claims) for post in claim["post_ids"])
+
+
+def test_a_stretch_of_an_archive_replays_as_a_file_of_that_stretch_would(folder):
+    everything = busy_event(9).posts
+    whole, part = (
+        archive(folder / name, [tweet(post.id, post.text, (post.at - START) / 60, post.source) for post in chosen])
+        for name, chosen in (
+            ("whole.jsonl", everything),
+            ("part.jsonl", [post for post in everything if START + 1800 <= post.at < START + 7200]),
+        )
+    )
+    stretch = "--from", "2026-03-01 12:30", "--until", "2026-03-01T15:00+01:00"
+    for options in ([], ["--once"]):
+        items, analysed = replayed(whole, *stretch, *options)
+        assert items and (items, analysed) == replayed(part, *options)
+
+
+def test_a_drill_keeps_its_pace_and_passes_over_a_long_lull():
+    story = Story()
+    for minute in (0, 10, 40, 5000):
+        story.say(minute, f"Flooding on Mill Street, update {minute}")
+    story.store()
+    now, ticked = [0.0], []
+
+    def sleep(seconds):
+        now[0] += seconds
+
+    def analyse(done, total):
+        ticked.append(now[0])
+        sleep(3)
+
+    list(replay(story.db, story.event, Settings(), analyse, pace=Pace(60, lambda: now[0], sleep)))
+    assert ticked == [0, 10, 40, 100]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--from", "noon"], "--from is 'noon', but must be a date or time"),
+        (["--from", "2026-03-02", "--until", "2026-03-01"], "--from is not before --until"),
+        (["--from", "2027-01-01"], "The posts run from 2026-03-01 12:00 to 2026-03-01 12:30 UTC"),
+        (["--speed", "0"], "--speed is '0'"),
+        (["--speed", "60", "--once"], "Leave out --once or --speed"),
+        (["--speed", "100000x"], ""),
+    ],
+)
+def test_a_drills_options(folder, options, message):
+    path = archive(folder / "flood.jsonl", [tweet(1, "Flood"), tweet(2, "Fire", 30)])
+    problem = run("replay", path, *options).problem
+    assert message in problem and bool(problem) == bool(message)
+
+
+def test_posts_with_no_times_are_analysed_only_as_one_window(folder):
+    notes = save("notes.csv", "id,text\n1,Police have closed Mill Street bridge\n2,So sad")
+    assert "Run `calmwire replay --once --event notes`" in run("replay", notes, event="notes").problem
+    assert replayed(notes, "--once")[1] == ["1", "2"]
+    timed = archive(folder / "timed.jsonl", [tweet(3, "Flood")])
+    assert replayed(timed, "--event", "notes")[1] == ["3"]

@@ -19,7 +19,8 @@ from store.posts import Post
 Object = dict[str, Any]
 # What a page gives as background to its posts, and a post as background to itself.
 _CONTEXT = {
-    *"includes errors meta reply reason user author account media entities".split(),
+    *tweets.NOTICES,
+    *"includes reply reason user author account media entities".split(),
     *"quoted_status quoted_status_result quotedTweet retweeted_status retweetedTweet legacy core card".split(),
 }
 # A stream's notices, and pages, may rightly hold no post.

@@ -61,12 +61,15 @@ class _Cursor:
         """The values that start in this line, and in any more that had to be read to finish them."""
         self._buffer, self._at = line, 0
         while True:
-            gap = self._take(between.end() - self._at) if (between := _BETWEEN.match(self._buffer, self._at)) else ""
+            start, between = self.line, _BETWEEN.match(self._buffer, self._at)
+            gap = self._take(len(between[0])) if between else ""
             self.arrays = max(0, self.arrays + gap.count("[") - gap.count("]"))
-            too_deep = self.arrays > MAX_DEPTH
-            if self._at == len(self._buffer) and not too_deep:
+            if self.arrays > MAX_DEPTH:
+                self.arrays = 0
+                yield start, TOO_DEEP
+            if self._at == len(self._buffer):
                 return
-            start, value = self.line, TOO_DEEP if too_deep else self._value()
+            start, value = self.line, self._value()
             if isinstance(value, Skip) and value is not MISENCODED:
                 value = self._pass_over(value, indent=gap.rpartition("\n")[2].rstrip(",["))
             yield start, value
@@ -87,7 +90,7 @@ class _Cursor:
                     return TOO_LONG
                 if not self._can_grow(piece):
                     closed = piece.rstrip().endswith("}") and error.pos < len(piece.rstrip())
-                    return _INVALID if closed or piece[0] != "{" else CUT_OFF
+                    return _INVALID if closed or piece[0] != "{" or "\n{" in piece else CUT_OFF
             except RecursionError:
                 return TOO_DEEP
             except ValueError:

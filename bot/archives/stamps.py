@@ -6,8 +6,6 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 from zoneinfo import ZoneInfo, available_timezones
 
-from dateutil import parser
-
 from bot.archives.hints import DateOrder
 
 DAY = 86400
@@ -75,6 +73,8 @@ def _parse(written: str) -> dict[DateOrder | None, Stamp]:
 
 
 def _stamp(written: str) -> Stamp | None:
+    from dateutil import parser
+
     unsettled = []
 
     def offset(name: str | None, seconds: int | None) -> int | None:

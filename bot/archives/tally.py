@@ -81,15 +81,17 @@ class Tally:
             f" {_count(self.read - self.added, 'duplicate')}, {_count(self.skipped, 'row')} skipped."
         )
 
-    def notes(self) -> list[str]:
+    def _passed_over(self) -> list[str]:
         # A folder tree repeats the same few names.
         names = list(dict.fromkeys(file.name.replace("\\", "/").rpartition("/")[2] for file in self.passed_over))
         listed = ", ".join(names[:LISTED]) + " and others" * (len(names) > LISTED)
         passed = f"Passed over {_count(len(self.passed_over), 'file')} with no posts: {listed}. Name one to see why."
-        return [*list(self.remarks)[:LISTED], *([passed] if names else [])]
+        return [passed] if names else []
 
     def warnings(self, zone: object) -> list[str]:
-        return [caveat.value.format(n=n, zone=zone) for caveat in Caveat if (n := self.caveats[caveat])]
+        """What the user should check, though it is no fault."""
+        caveats = [caveat.value.format(n=n, zone=zone) for caveat in Caveat if (n := self.caveats[caveat])]
+        return [*list(self.remarks)[:LISTED], *self._passed_over(), *caveats]
 
     @property
     def problem(self) -> str:
