@@ -118,7 +118,7 @@ def test_day_and_month_are_never_guessed():
 def test_a_later_row_or_an_id_settles_day_and_month_unless_rows_disagree():
     assert times("01.03.2026 12:00", "14.03.2026 12:00").of("at") == [(START,), (START + 13 * 86400,)]
     assert times("3/1/2026 12:00", "3/14/2026 12:00").of("at") == [(START,), (START + 13 * 86400,)]
-    assert "line 2: in '1/3/2026' the day" in times("1/3/2026", "14/3/2026", "3/14/2026").problem
+    assert "line 2: its date does not show" in times("1/3/2026", "14/3/2026", "3/14/2026").problem
     assert imported(f"id,date,text\n{x_id(START + 9)},01/03/2026 13:00,Flood").of("at") == [(START + 9,)]
 
 

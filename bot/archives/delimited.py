@@ -25,7 +25,7 @@ def lines_of(text: IO[str], damage: list[Skip]) -> Iterator[str | None]:
 
 
 def rows(lines: Iterator[str | None], delimiter: str) -> Iterator[tuple[int, Cells | Skip]]:
-    """Each row, with the line that it starts on."""
+    """Each row that is not an empty line, with the line that it starts on."""
     csv.field_size_limit(MAX_LINE)
     taken: list[str | None] = []  # by the row that is being read
     returned: list[str | None] = []  # by a row that proved broken, to be read again
@@ -43,7 +43,8 @@ def rows(lines: Iterator[str | None], delimiter: str) -> Iterator[tuple[int, Cel
     while True:
         try:
             for cells in csv.reader(feed(), delimiter=delimiter, skipinitialspace=True, strict=True):
-                yield number, cells
+                if cells:
+                    yield number, cells
                 number += len(taken)
                 taken.clear()
             return

@@ -19,7 +19,7 @@ from store import events, posts
 from store.errors import CalmwireError
 from store.posts import Post
 
-MAX_BAD_RUN = 100_000  # rows in a row that cannot be read, after which a file is given up
+MAX_BAD_RUN = 20_000  # rows in a row that cannot be read, after which a file is given up
 _WHOLE = (Post, Run)
 _PACKING = re.compile(r"(?:\.(?:gz|bz2|xz|zip|tar|tgz))+$", re.IGNORECASE)
 

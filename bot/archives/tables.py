@@ -16,6 +16,7 @@ from bot.archives.parts import Part
 from bot.files import SAMPLE, encoding_of
 
 T = TypeVar("T")
+MAX_SHEET_ROWS = 1 << 20
 HEADER_ROWS = 50  # titles and notes may come first
 Rows = Iterator[tuple[int, Cells | Skip]]
 Score = Callable[[Cells], int]  # how much a row looks like the header, or 0 if it cannot be
@@ -74,8 +75,14 @@ def _sheets(part: Part) -> Iterator[tuple[str, Rows]]:
     with open_zip(part) as (_, file):
         for sheet in guarded(lambda: openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets):
             sheet.reset_dimensions()  # some programs state too few rows
-            rows = guarded(partial(sheet.iter_rows, values_only=True))
-            yield sheet.title, ((number, list(map(_shown, cells))) for number, cells in enumerate(rows, 1))
+            yield sheet.title, _numbered(guarded(partial(sheet.iter_rows, values_only=True)))
+
+
+def _numbered(rows: Iterable[Iterable[object]]) -> Rows:
+    for number, cells in enumerate(rows, 1):
+        if number > MAX_SHEET_ROWS:
+            raise Unreadable(f"a sheet has more than the {MAX_SHEET_ROWS:,} rows that xlsx allows")
+        yield number, list(map(_shown, cells))
 
 
 def _shown(cell: object) -> str:

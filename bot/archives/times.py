@@ -59,7 +59,7 @@ class Times:
             meant = {stamp for order, stamp in found.items() if order in self._orders}
         if len(meant) != 1:
             choices = " or ".join(f"--dates {order}" for order in found)
-            raise ValueError(f"in {written!r:.40} the day cannot be told from the month, so give {choices}")
+            raise ValueError(f"its date does not show which is the day and which the month, so give {choices}")
         return meant.pop()
 
     def _placed(self, stamp: Stamp, row: Row, post_id: str) -> int:
