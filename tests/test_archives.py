@@ -185,6 +185,11 @@ def test_reading_goes_on_after_an_overlong_line(monkeypatch):
     assert "line 2: it is over 32,000,000 characters long; line 4: " in problem
 
 
+def test_junk_at_the_top_costs_nothing_else():
+    found, problem = stored(lines("x" * 9000 + '"}', "?", "?", "?", *(tweet(n, "a") for n in range(1, 9))))
+    assert len(found) == 8 and "line 1, line 2, line 3, line 4: it is not valid JSON" in problem
+
+
 def test_a_file_of_nothing_but_bad_rows_is_given_up(monkeypatch):
     monkeypatch.setattr(load, "MAX_BAD_RUN", 50)
     assert "reading stopped at line 51" in stored(lines(tweet(1, "a"), *["?"] * 100))[1]
@@ -256,7 +261,7 @@ def test_a_cut_off_array(lost):
     ("content", "cause"),
     [
         (bytes(range(256)), "neither JSON nor a table"),
-        (gzip.compress(b""), "neither JSON nor a table"),
+        (gzip.compress(b"", mtime=0), "neither JSON nor a table"),
         (b"\n\n", "neither JSON nor a table"),
         (b"[]", "no rows"),
         (b"\xd0\xcf\x11\xe0" + bytes(99), "old or locked Excel file"),

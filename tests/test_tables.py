@@ -145,7 +145,7 @@ def test_ids_give_no_time_unless_they_are_known_to_be_from_x():
 
 @pytest.mark.parametrize("rounded", ["1.45601E+18", "1,45601E+18", "1456010000000000000", "1456010000000000000.0", ""])
 def test_posts_with_one_rounded_id_are_never_merged(rounded):
-    content = written([[*HEADER, "user_id"], *([rounded, *row[1:], "1.05E+18"] for row in ROWS)])
+    content = written([[*HEADER, "user_id"], *([rounded, *row[1:], rounded] for row in ROWS)])
     done = imported(content, event="rounded")
     assert done.of("text", "source_id") == [(ROWS[0][3], "ana"), (ROWS[1][3], "bo")]
     assert ("made id" in done.said) == bool(rounded)

@@ -26,7 +26,8 @@ _decode = json.JSONDecoder().raw_decode
 def is_json(start: str) -> bool:
     """It may follow a comment, a code fence or the tail of a line that was cut."""
     lines = start.lstrip("\ufeff \t\r\n").splitlines(keepends=True)
-    return any(_OPENING.match("".join(lines[n:])) for n in range(3))
+    opens = any(_OPENING.match("".join(lines[n : n + 20])) for n in range(3))
+    return opens or 2 * sum(line.startswith('{"') for line in lines) > len(lines)
 
 
 def values(text: IO[str], quick: Callable[[str], list[Post] | None]) -> Iterator[tuple[int, Any]]:

@@ -15,7 +15,7 @@ from bot.archives.hints import Hints
 from bot.archives.parts import Part
 from bot.archives.rows import Converter
 from bot.archives.tally import Caveat, FileTally, Tally, where
-from store import events, posts
+from store import events, imports, posts
 from store.errors import CalmwireError
 from store.posts import Post
 
@@ -53,17 +53,19 @@ def load(
     """Keeps every good row. `progress` gets the bytes read and their total, and `on_skip` each skipped row."""
     reading = _Reading(paths, hints or Hints(), on_skip)
     tally, found = reading.tally, reading.posts()
-    while batch := list(islice(found, posts.BATCH)):
-        event = events.use(db, name).id
-        added = posts.add(db, event, batch)
-        if added < len(batch) and (clashing := ids.clashing(db, event, reading.from_rows)):
-            tally.caveats[Caveat.CLASHED] += len(clashing)
-            added += posts.add(db, event, clashing)
-        reading.from_rows.clear()
-        tally.read += len(batch)
-        tally.added += added
-        tally.caveats[Caveat.ANONYMOUS] += sum(not post.source_id for post in batch)
-        progress(*reading.progress())
+    with imports.small_cache(db):
+        while batch := list(islice(found, posts.BATCH)):
+            event = events.use(db, name).id
+            added = posts.add(db, event, batch)
+            if added < len(batch) and (clashing := ids.clashing(db, event, reading.from_rows)):
+                tally.caveats[Caveat.CLASHED] += len(clashing)
+                added += posts.add(db, event, clashing)
+            tally.read += len(batch)
+            tally.added += added
+            tally.caveats[Caveat.ANONYMOUS] += sum(not post.source_id for post in batch)
+            progress(*reading.progress())
+            batch.clear()  # or two would be held at once
+            reading.from_rows.clear()
     if not tally.read:
         raise CalmwireError(tally.problem or f"There are no files in {paths[0]}. Give a file of posts.")
     return tally
@@ -92,12 +94,8 @@ class _Reading:
                     yield from self._posts_in(part, file)
                 except Unreadable as error:
                     file.failure, failure = part.damage[0].reason if part.damage else str(error), error
-                if part.named or file.read or part.damage or not (isinstance(failure, NoPosts) or file.textless):
-                    self.tally.skipped += file.skipped
-                    if file.skipped or file.failure or (part.named and not file.read):
-                        self.tally.failed.append(file)
-                else:
-                    self.tally.passed_over.append(file)
+                of_something_else = isinstance(failure, NoPosts) or 2 * file.textless > file.skipped
+                self.tally.add(file, named=part.named, of_something_else=of_something_else and not part.damage)
             self._done += _size(path)
 
     def _posts_in(self, part: Part, file: FileTally) -> Iterator[Post]:

@@ -12,6 +12,7 @@ from bot.archives.entries import MISENCODED, Entry, NoPosts, Place, Remark, Row,
 from bot.archives.json_posts import Finder
 from bot.archives.parts import UNDECODED, Part
 from bot.archives.tables import Table, tables
+from bot.files import SAMPLE
 
 Entries = Iterator[tuple[Place, Entry]]
 ONLY_IDS = "it has ids but no text. Fetch the posts first, with a tool such as `twarc2 hydrate`"
@@ -20,13 +21,13 @@ _SHOWN = ("text", "id", "at", "source")
 
 
 def entries(part: Part, columns: Columns, encoding: str | None) -> Entries:
-    start = part.start(4096)
+    start = part.start(SAMPLE)
     # JSON is Unicode by its standard. Guessing at it could turn one damaged line into a whole file misread.
     unicode = encoding or json.detect_encoding(start)
     if json_values.is_json(opening := start.decode(unicode, "replace")):
         if re.match(r"\W*window\.YTD\.(?!tweets?\.|community_tweet\.)", opening):
             raise NoPosts("it is not the file of an account's archive that has the tweets, which is tweets.js")
-        return _of_json(part, columns, unicode, _owner(part) if "window.YTD" in opening else {})
+        return _of_json(part, columns, unicode, _owner(part) if "window.YTD" in opening[:99] else {})
     return _of_tables(part, columns, encoding)
 
 

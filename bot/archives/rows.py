@@ -32,7 +32,7 @@ class Converter:
     def post(self, row: Row) -> Post:
         """Raises ValueError if the row lacks what a post needs."""
         get, escapes = row.get, row.get("escapes")
-        if not (text := get("full_text") or get("text", "")) and escapes != "none":
+        if not (text := get("full_text") or get("text", "")) and not (escapes == "none" and "at" in row):
             raise ValueError(NO_TEXT.reason)
         text = cells.plain_text(text, escapes)
         post_id, source, platform = cells.exact_id(get("id", "")), self._source(row), get("platform", "")
@@ -44,7 +44,7 @@ class Converter:
             platform = "bluesky"
         source_id = cells.exact_id(get("source_id", ""))
         source = source or get("name") or source_id
-        source_id = source_id or source.lower()
+        source_id = source_id if source_id and not ids.zeroed(source_id) else source.lower()
         at = self._times.of(row, post_id, platform == "x")
         if not post_id:
             self._caveats[Caveat.ROUNDED] += "id" in row

@@ -75,6 +75,13 @@ class Tally:
     failed: list[FileTally] = field(default_factory=list)
     passed_over: list[FileTally] = field(default_factory=list)  # files in a folder that are of something else
 
+    def add(self, file: FileTally, *, named: bool, of_something_else: bool) -> None:
+        if of_something_else and not (named or file.read):
+            self.passed_over.append(file)
+        elif file.skipped or file.failure or (named and not file.read):
+            self.skipped += file.skipped
+            self.failed.append(file)
+
     def summary(self, event: str) -> str:
         return (
             f"Read {_count(self.read, 'post')} into {event}: {self.added:,} new,"
