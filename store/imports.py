@@ -28,6 +28,6 @@ def sources_and_texts(db: Database, event: int, ids: Sequence[str]) -> dict[str,
 
 def span_between(db: Database, event: int, start: int, end: int) -> tuple[int, int] | None:
     """The times of the first and last posts from `start` until just before `end`."""
-    sql = "select min(at), max(at) from posts where event = ? and at >= ? and at < ?"
-    first, last = db.execute(sql, [event, start, end]).fetchone()
+    sql = "select {}(at) from posts where event = ? and at >= ? and at < ?"  # alone, each is one step in the index
+    first, last = (db.execute(sql.format(which), [event, start, end]).fetchone()[0] for which in ("min", "max"))
     return None if first is None else (first, last)
