@@ -113,6 +113,7 @@ def test_labels_as_spreadsheets_save_them(text):
         ("Title\npost_id,voice\n1,report\n2,calm", "line 4: voice is 'calm'"),
         ("post_id,voice\n5.8E+17,report", "rounded the id"),
         ("post_id,voice\n580319078155468800.0,report", "rounded the id"),
+        ("post_id,voice\n1 report", "only one cell"),
         ("post_id,voice\n,report", "post_id is empty"),
         ("post_id,voice\n1,report\n1,moody", "labelled twice"),
         ('post_id,text,voice\n1,"Fire,report\n2,Flood,report', "line 2: its quotes do not pair up"),

@@ -53,6 +53,8 @@ def _labels(path: Path, names: list[str], rows: Rows) -> dict[str, Label]:
         try:
             if isinstance(cells, Skip):
                 raise ValueError(cells.reason)
+            if len(cells) == 1:
+                raise ValueError("it has only one cell")
             post_id, label = _label(dict(zip(names, map(str.strip, cells), strict=False)))
             if labels.setdefault(post_id, label) != label:
                 raise ValueError(f"post {post_id} is labelled twice, differently")
