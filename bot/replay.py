@@ -8,7 +8,6 @@ from datetime import datetime
 
 from sqlite_utils import Database
 
-from bot.archives.entries import NO_TIME
 from bot.engine import Engine
 from bot.settings import Settings
 from store import events, imports, posts
@@ -16,7 +15,7 @@ from store.database import trade_durability_for_speed
 from store.errors import CalmwireError
 from store.events import Event
 from store.items import Item
-from store.posts import END_OF_TIME
+from store.posts import END_OF_TIME, NO_TIME
 
 LONGEST_LULL_S = 3600  # a drill passes over any more of a stretch with no posts
 

@@ -14,12 +14,13 @@ from sqlite_utils import Database
 from bot.explain import Explanation, explain
 from bot.health import Health, health, is_silent
 from bot.settings import Settings, recorded
-from cli.output import STATUS_STYLES, clock, text
-from store import claims, events, items, posts
+from cli.output import STATUS_STYLES, clock, is_untimed, text
+from store import claims, events, imports, items, posts
 from store.claims import Shown
 from store.database import connect, reading
 from store.events import Event
 from store.items import State
+from store.posts import NO_TIME
 
 TOP = 200
 MINUTE, HOUR, DAY = 60, 3600, 86400
@@ -77,13 +78,15 @@ def read(path: Path, name: str, chosen: int | None, bins: int, last: Snapshot | 
 
 
 def _volume(db: Database, event: Event, bins: int) -> Volume | None:
-    if not (span := posts.span(db, event.id)):
+    # A drill must not show the posts that are yet to come.
+    end = posts.END_OF_TIME if event.live or event.analysed_at is None else event.analysed_at
+    if not (span := imports.span_between(db, event.id, NO_TIME + 1, end)):
         return None
     # A live feed that has gone quiet must end in zeros.
     first, last = span[0], max(span[1], event.analysed_at or 0) if event.live else span[1]
     days = DAY * (1 + (last - first) // (DAY * (bins - 1)))
     step = next((step for step in STEPS if last // step - first // step < bins), days)
-    start, counts = first - first % step, posts.volume(db, event.id, step)
+    start, counts = first - first % step, posts.volume(db, event.id, step, until=end)
     return Volume(start, step, [counts.get(at, 0) for at in range(start, last + 1, step)])
 
 
@@ -98,6 +101,7 @@ def header(snapshot: Snapshot, width: int) -> Text:
     ]
     for zeros, form in ((True, "%Y-%m-%d %H:%M %Z"), (False, "%Y-%m-%d %H:%M %Z"), (False, "%H:%M")):
         analysed = "not analysed" if at is None else f"analysed {datetime.fromtimestamp(at, zone):{form}}"
+        analysed = "analysed" if at and is_untimed(at) else analysed
         facts = Text(f"  {_count(state.posts, 'post')}  {_count(state.claims, 'claim')}  {analysed}")
         for number, words, style in concerns:
             if number or zeros:

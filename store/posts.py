@@ -62,6 +62,7 @@ class Post(NamedTuple):
 
 
 COLUMNS = ", ".join(f"posts.{field}" for field in Post._fields)
+NO_TIME = 0  # the `at` of a post from a file that has no times
 END_OF_TIME = 1 << 62
 BATCH = 20_000  # posts handled at once, which bounds memory
 # The index splits at spaces and drops symbols, so it cannot find an emoji, or a word of Thai or Japanese.
@@ -109,10 +110,10 @@ def span(db: Database, event: int) -> tuple[int, int] | None:
     return None if first is None else (first, last)
 
 
-def volume(db: Database, event: int, step: int, since: int = 0) -> dict[int, int]:
+def volume(db: Database, event: int, step: int, since: int = 0, until: int = END_OF_TIME) -> dict[int, int]:
     """Posts in each interval that has any, by the interval's start, in time order."""
-    sql = "select at - at % :step, count(*) from posts where event = :event and at >= :since group by 1 order by 1"
-    return dict(db.execute(sql, {"event": event, "step": step, "since": since}).fetchall())
+    sql = "select at - at % ?, count(*) from posts where event = ? and at >= ? and at < ? group by 1 order by 1"
+    return dict(db.execute(sql, [step, event, since, until]).fetchall())
 
 
 def nth_latest_time(db: Database, event: int, n: int, before: int, *, live: bool) -> int:

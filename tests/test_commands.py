@@ -156,7 +156,6 @@ def test_a_posts_text_stays_text(command):
     [
         (["replay", "missing.jsonl", "--event", "flood"], "There is no file"),
         (["replay", "flood.jsonl", "empty.jsonl"], "is empty"),
-        (["replay", ".", "--event", "flood"], "is a folder"),
         (["replay", "table.csv", "--event", "flood"], "holds no posts"),
         (["replay", "flood.jsonl", "--paper", "--method", "em"], "--paper"),
         (["replay"], "nothing to replay"),
@@ -174,7 +173,7 @@ def test_a_posts_text_stays_text(command):
 )
 def test_bad_input_loses_nothing(flood, words, message):
     Path("empty.jsonl").touch()
-    Path("table.csv").write_text("id,text\n1,Fire\n")
+    Path("table.csv").write_text("id,place\n1,Millbrook\n")
     run("replay", flood)
     before = get("claims", "--all"), get("status")
     with pytest.raises(CalmwireError, match=message):

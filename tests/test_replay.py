@@ -5,7 +5,7 @@ import random
 
 import pytest
 from conftest import START, archive, ask, calmwire, tweet
-from importing import run, save
+from importing import imported, run, save
 from stories import Story, busy_event
 from typer.testing import CliRunner
 
@@ -181,3 +181,20 @@ def test_posts_with_no_times_are_analysed_only_as_one_window(folder):
     assert replayed(notes, "--once")[1] == ["1", "2"]
     timed = archive(folder / "timed.jsonl", [tweet(3, "Flood")])
     assert replayed(timed, "--event", "notes")[1] == ["3"]
+
+
+@pytest.mark.parametrize(("day", "shown"), [("", "unknown time: “"), ("2026-03-01", "1 Mar: “")])
+def test_nothing_is_said_of_a_time_or_an_order_that_the_file_does_not_give(day, shown):
+    texts = [
+        "Mill Street bridge is closed police say",
+        "Mill Street bridge has reopened police say",
+        "Mill Street bridge is open again after police check",
+        "Traffic moving as Mill Street bridge reopened",
+        "Twelve people injured in warehouse explosion, officials say",
+        "Warehouse explosion leaves twelve people injured, police report",
+    ]
+    notes = save("notes.csv", "id,user,date,text\n" + "".join(f'{n},u{n},{day},"{t}"\n' for n, t in enumerate(texts)))
+    said = run("replay", notes, "--once", event="notes").said
+    assert shown in said and "1970" not in said
+    assert {claim["status"] for claim in ask("claims", "--all") if "bridge" in claim["text"]} == {"disputed"}
+    assert imported(json.dumps(ask("posts", "--all")), event="notes").said.count("0 new, 6 duplicates") == 1

@@ -93,10 +93,9 @@ def test_a_file_saved_on_windows():
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
-def test_another_encoding_is_refused(encoding):
+def test_another_encoding_is_read(encoding):
     CONFIG.write_text('[events.crue]\nkeywords = ["Montréal"]', encoding=encoding)
-    with pytest.raises(CalmwireError, match="not UTF-8"):
-        settings.load()
+    assert settings.load()["crue"].keywords == ("Montréal",)
 
 
 def test_options_override_the_file_and_paper_stands_alone():

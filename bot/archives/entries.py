@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from store.posts import Post
 
-NO_TIME = 0  # the `at` of a post from a file that has no times
 MAX_LINE = 32_000_000  # characters in a line or a JSON value; a fully expanded page of 500 tweets has about 3 million
 
 
@@ -32,7 +31,7 @@ class NoPosts(Unreadable):
     """A file of something else, which is no fault among the files of a folder."""
 
 
-Row = dict[str, str]  # a post's filled cells, by the field names of columns.py
+Row = dict[str, str]  # a post's filled cells, by the field names of names.py
 Entry = Post | Run | Row | Skip | Remark
 Place = int | str  # a line, or in a workbook a sheet and row
 

@@ -7,11 +7,12 @@ from functools import cached_property, lru_cache
 from itertools import islice
 
 from bot.archives import cells
-from bot.archives.entries import NO_TIME, Row
+from bot.archives.entries import Row
 from bot.archives.hints import DateOrder, Hints
 from bot.archives.stamps import DAY, Stamp, readings, zone_named
 from bot.archives.tally import Caveat
 from bot.collect.tweets import TIMES, time_in
+from store.posts import NO_TIME
 
 SURVEYED = 1000  # rows that stand for their file
 _FURTHEST_ZONE, _ZONE_STEP = 14 * 3600, 900

@@ -9,6 +9,7 @@ from bot.claims.grouping import Grouping
 from bot.claims.timeline import Fate
 from bot.claims.witnesses import Role, backed
 from store.claims import Status
+from store.posts import NO_TIME
 
 WIDELY = 3  # independent sources
 # A source weighs 1, or 2 with backing. A real dispute needs this weight, and this share of the claim's.
@@ -69,6 +70,11 @@ def judge(posts: Rows, grouping: Grouping, verdict: Ints) -> Standing:
         np.array(grouping.changes, int).reshape(-1, 3).T,
     ]
     loser, winner, outcome = (np.concatenate(column) for column in zip(*outcomes, strict=True))
+    # With no times, or only the same day for both, nothing shows which came last: the two only disagree.
+    unordered = (np.minimum(began[loser], began[winner]) == NO_TIME) | (began[loser] == began[winner])
+    unordered &= (outcome > Fate.DISPUTED) & ((official_at[winner] < 0) | (outcome == Fate.OUTDATED))
+    outcome = np.append(np.where(unordered, Fate.DISPUTED, outcome), np.full(unordered.sum(), Fate.DISPUTED))
+    loser, winner = np.append(loser, winner[unordered]), np.append(winner, loser[unordered])
     # A reviewer outranks every source, but a confirmed toll can still rise.
     outcome = np.where((verdict[winner] > 0) & (outcome == Fate.DISPUTED), Fate.WITHDRAWN, outcome)
     outcome *= (verdict[winner] >= 0) & ((verdict[loser] <= 0) | (outcome == Fate.OUTDATED))

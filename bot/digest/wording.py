@@ -12,7 +12,7 @@ from bot.text.plain import one_line
 from store.changes import Why
 from store.claims import Claim
 from store.items import Item
-from store.posts import Post
+from store.posts import NO_TIME, Post
 
 _MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
 _LINK = re.compile(
@@ -31,7 +31,7 @@ _EMAIL = regex.compile(
 _DOMAIN_DOT = regex.compile(r"(?<=[^\s.])\.(?=\p{L}[\p{L}\p{M}])")
 _PILED_MARKS = regex.compile(r"(\p{M}{30})\p{M}+")  # normalising these takes quadratic time
 _INNER_QUOTES = str.maketrans("“”", "‘’")
-_WHEN = rf"\d\d? (?:{'|'.join(_MONTHS)}) \d\d:\d\d"
+_WHEN = rf"(?:\d\d? (?:{'|'.join(_MONTHS)})\b|unknown time)"
 # Each part of a thread has one of these near its start, so an echo that was cut short has it too.
 _OWN = re.compile(
     rf"\d independent sources?(?: in a sample)?\.\s(?:.{{1,80}},\s{_WHEN}|A member of the public|.{{0,30}}…)"
@@ -71,7 +71,11 @@ def as_news(follow_up: str) -> str:
 
 
 def when(at: int, zone: tzinfo) -> str:
+    if at == NO_TIME:
+        return "unknown time"
     time = datetime.fromtimestamp(at, zone)
+    if not (time.hour or time.minute or time.second):  # where a post that gives only its day is placed
+        return f"{time.day} {_MONTHS[time.month - 1]}"
     offset = "UTC" if time.strftime("%Z").startswith(("+", "-")) else ""
     return f"{time.day} {_MONTHS[time.month - 1]} {time:%H:%M} {offset}{time:%Z}"
 
