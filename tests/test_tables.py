@@ -12,6 +12,7 @@ from openpyxl import Workbook
 
 from bot.archives import delimited
 from bot.files import read_text
+from store.errors import CalmwireError
 
 HEADER = ["id", "created_at", "username", "text"]
 ROWS = [
@@ -70,17 +71,27 @@ def test_any_way_of_saving_gives_the_clean_files_posts(seed):
 )
 def test_tables_and_typed_files_in_other_encodings(words, encoding):
     done = imported(f"id,text\r\n1,{words}\r\n".encode(encoding))
-    assert done.of("text") == [(words,)] and (f"read as {encoding}" in done.said) == encoding.startswith("cp")
+    assert done.of("text") == [(words,)] and (f"read as {encoding}, as in" in done.said) == encoding.startswith("cp")
     typed = f'[events.flood]\nkeywords = ["{words}"]\n'
     assert read_text(save("typed.toml", typed.replace("\n", "\r\n").encode(encoding))) == typed
 
 
-def test_another_encoding_that_shows_late_is_named_and_then_given():
-    content = ("id,text\n" + "".join(f"{n},{'Flood ' * 400}\n" for n in range(100)) + "100,Crue à Paris").encode(
-        "cp1252"
-    )
-    assert "line 102: it is not in the file's encoding" in imported(content, event="late").problem
-    assert ("Crue à Paris",) in imported(content, "--encoding", "cp1252", event="late").of("text")
+@pytest.mark.parametrize(
+    ("words", "encoding"), [("Crue à Paris", "cp1252"), ("Crue à Paris", "utf-8"), ("Наводнение в городе", "cp1251")]
+)
+def test_an_encoding_that_shows_only_late_in_a_file(words, encoding):
+    plain = "".join(f"{n},{'The river is rising. ' * 20}\n" for n in range(600))
+    assert imported(f"id,text\n{plain}600,{' '.join([words] * 40)}".encode(encoding)).posts[-1].text.startswith(words)
+
+
+def test_a_stray_byte_never_garbles_the_utf8_around_it():
+    content = "id,text\n1,Évacuez l’école\n2,Fire\n".encode() + b"3,It\x92s closed\n"
+    done = imported(content)
+    assert not done.posts and "line 4 is not UTF-8" in done.problem and "--encoding utf-8" in done.problem
+    done = imported(content, "--encoding", "utf-8")
+    assert [post.text for post in done.posts] == ["Évacuez l’école", "Fire"] and "line 4: it is not in" in done.problem
+    with pytest.raises(CalmwireError, match="line 4 is not UTF-8"):
+        read_text(save("typed.toml", content))
 
 
 @pytest.mark.parametrize(

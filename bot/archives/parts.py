@@ -10,10 +10,12 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
 
-from bot.archives.entries import CUT_OFF, Skip
+from bot.archives.entries import CUT_OFF, Skip, Unreadable
+from bot.files import MixedEncodings, encoding_of
 
 # Real archives shrink 3 to 50 times. The allowance spares small files, whose ratio says little.
 MAX_RATIO, ALLOWANCE = 500, 4_000_000
@@ -45,9 +47,21 @@ class Part:
         with self.open() as file:
             return file.read(size)
 
+    @cached_property
+    def encoding(self) -> str:
+        try:
+            with self.open() as file:
+                return encoding_of(file)
+        except MixedEncodings:
+            with self.text("utf-8") as text:
+                stray = next((n for n, line in enumerate(text, 1) if UNDECODED in line), 1)
+            raise Unreadable(
+                f"line {stray} is not UTF-8, though other text is. Give --encoding utf-8 to read all but such rows"
+            ) from None
+
     @contextmanager
-    def text(self, encoding: str) -> Iterator[IO[str]]:
-        with self.open() as file, io.TextIOWrapper(file, encoding, errors="calmwire.mark") as text:
+    def text(self, encoding: str, newline: str | None = None) -> Iterator[IO[str]]:
+        with self.open() as file, io.TextIOWrapper(file, encoding, "calmwire.mark", newline) as text:
             yield text
 
     def through(self, unpack: Callable[[IO[bytes]], Any] | None) -> "Part":

@@ -17,6 +17,7 @@ from bot.files import SAMPLE
 Entries = Iterator[tuple[Place, Entry]]
 ONLY_IDS = "it has ids but no text. Fetch the posts first, with a tool such as `twarc2 hydrate`"
 _NAME_IT = "Name the one with the posts, as in --column text=NAME"
+_BEYOND_ASCII = re.compile(r"\S{0,12}[^\0-\x7f]\S{0,12}")
 _SHOWN = ("text", "id", "at", "source")
 
 
@@ -88,8 +89,7 @@ def _of_table(table: Table, columns: Columns) -> Iterator[tuple[int, Entry]]:
         if key(name) and field not in layout.places and field != "clock":
             raise Unreadable(f"it has no column {name!r} for --column {field}. Its columns are: {listed}")
 
-    if not table.encoding.lower().startswith("utf") and table.encoding:
-        yield 0, Remark(f"Text was read as {table.encoding}. If letters look wrong, give --encoding and a new --event.")
+    guessed = "" if table.encoding.lower().startswith("utf") else table.encoding
     used = (f"{field}={header[n].strip() or n + 1}" for field in _SHOWN if (n := layout.places.get(field)) is not None)
     yield 0, Remark(f"Columns: {', '.join(used)}. --column chooses others.")
     # A row may lack its last, empty cells, but one that ends in or before a cell that matters was broken in two.
@@ -108,4 +108,7 @@ def _of_table(table: Table, columns: Columns) -> Iterator[tuple[int, Entry]]:
             cells += [""] * (width - len(cells))
         if cells[-1] != header[-1] or cells[1:] != header[1:] or not table.header:  # joined files repeat the header
             row = layout.row(cells)
+            if guessed and (word := _BEYOND_ASCII.search(row.get("text", ""))):
+                said, guessed = f"Text was read as {guessed}, as in {word[0]!r}.", ""
+                yield 0, Remark(f"{said} If that looks wrong, give --encoding and a new --event.")
             yield number, MISENCODED if UNDECODED in "".join(row.values()) else row

@@ -12,8 +12,8 @@ from bot.archives import delimited
 from bot.archives.containers import ZIP, open_zip
 from bot.archives.delimited import Cells
 from bot.archives.entries import Skip, Unreadable
-from bot.archives.parts import Part
-from bot.files import SAMPLE, encoding_of
+from bot.archives.parts import TOO_BIG, Part
+from bot.files import SAMPLE
 
 T = TypeVar("T")
 MAX_SHEET_ROWS = 1 << 20
@@ -37,7 +37,9 @@ def tables(part: Part, encoding: str | None, score: Score) -> Iterator[Table]:
     if start.startswith(ZIP):
         yield from (Table(sheet, "", *_split(rows, score)) for sheet, rows in _sheets(part))
         return
-    encoding = encoding or encoding_of(start)
+    encoding = encoding or part.encoding
+    if Skip(TOO_BIG) in part.damage:  # found while the encoding was told, far sooner than by reading the rows
+        raise Unreadable(TOO_BIG)
     sample = start.decode(encoding, "replace")
 
     def fit(delimiter: str) -> tuple[int, int]:
