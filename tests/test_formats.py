@@ -182,3 +182,27 @@ def test_calmwires_own_export_reads_back_as_json_and_as_csv():
 def test_the_same_posts_from_two_tools_are_stored_once():
     done = run("import", *(save(f"{n}.txt", content) for n, (_, content) in enumerate(ON_X.values())))
     assert len(done.posts) == 1 and f"1 new, {len(ON_X) - 1} duplicates" in done.said
+
+
+def test_an_export_that_is_guarded_against_spreadsheets_reads_back_exactly():
+    texts = ["'tis", "@bo &amp; ", "=1+1", "-", "\tTab", " NA", "NA", "a\r\nb\rc", "RT @Ana F: b'x'", "'", "123"]
+    rows = [
+        {
+            "id": f"'{1456010123456780000 + n * 10**4}", "source": "None", "at": ISO,
+            "text": "'" * (text[0] in "=+-@\t'") + text, "source_id": "'7", "platform": "x", "reply_to": "'@bo",
+            "repost_of": "'5" * text.startswith("RT"), "link": "", "url": ADDRESS, "claim_id": "'1",
+        }
+        for n, text in enumerate(texts)
+    ]  # fmt: skip
+    found = imported(table(*rows).encode("utf-8-sig")).of("id", "text", "source", "source_id", "reply_to")
+    assert found == [(row["id"][1:], text, "None", "7", "@bo") for row, text in zip(rows, texts, strict=True)]
+    assert imported("id,text\n'1,'tis the flood").of("id", "text") == [("1", "'tis the flood")]
+
+
+def test_json_whose_ids_were_rounded_merges_no_posts():
+    rows = [
+        {"id": 1456010123456789000, "created_at": V1, "text": name, "user": {"screen_name": name}} for name in "abc"
+    ]
+    assert sorted(imported(lines(*rows)).of("text")) == [("a",), ("b",), ("c",)]
+    replies = [tweet(n, "No", n, in_reply_to_status_id=parent) for n, parent in ((1, 7.0), (2, 1.45601e18))]
+    assert imported(lines(*replies)).of("reply_to") == [("7",), ("@unknown",)]

@@ -233,7 +233,7 @@ def test_a_broken_row_is_named_and_costs_no_other(row, reason, monkeypatch):
         ('text;id\n""Leave; now" he said";1', '"Leave; now" he said'),
         ('text,id\n"Say \\"go\\", now",1', 'Say "go", now'),
         ('text\tid\n"Leave" he said\t1', '"Leave" he said'),
-        ("text\nFlood, fire and storm", "Flood, fire and storm"),
+        ("text\nFlood, 1,000 homes", "Flood, 1,000 homes"),
     ],
 )
 def test_quotes_as_careless_tools_write_them(content, text):
@@ -252,3 +252,25 @@ def test_a_workbook():
     assert [(post.at, post.text) for post in done.posts[2:]] == [(START + 120, "2"), (START + 180, "3")]
     assert "sheet Monday, row 6: it has no text" in done.problem and "Passed over the sheet About" in done.said
     assert "damaged or cut off" in imported(content[:-99]).problem
+
+
+def test_a_quote_that_opens_a_text_swallows_no_rows_of_a_tsv():
+    texts = ['"Leave now', "Fire", 'he said"']
+    content = "id\ttext\tlabel\n" + "".join(f"{n}\t{text}\tx\n" for n, text in enumerate(texts))
+    assert imported(content + '3\t"Two\nlines"\tx').of("text") == [(text,) for text in [*texts, "Two\nlines"]]
+
+
+@pytest.mark.parametrize(
+    "form", ["'{}'", '"""{}"""', "{}.0", "https://x.com/a/status/{}", '"tag:search.twitter.com,2005:{}"']
+)
+def test_an_id_in_a_wrapping_is_the_same_id(form):
+    assert imported(f"tweet id, text\n{form.format(x_id())}, Flood").of("id", "at") == [(x_id(), START)]
+
+
+def test_ids_cut_to_fifteen_digits_are_told_from_one_that_ends_in_zeros_by_chance():
+    cut = x_id(serial=20_000)[:15] + "0000"
+    done = imported(f"tweet_id,text\n{cut},Flood\n{cut},Fire")
+    assert sorted(done.of("text", "at")) == [("Fire", START), ("Flood", START)] and "were rounded" in done.said
+    others = "".join(f"{x_id(serial=n)},ana,Fire {n}\n" for n in (1, 2, 3))
+    files = [save(f"{n}.csv", f"id,user,text\n{cut},ana,{text}\n{others}") for n, text in enumerate(["Flood", "Fl…"])]
+    assert (cut,) in (found := run("import", *files).of("id")) and len(found) == 4

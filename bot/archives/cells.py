@@ -6,11 +6,11 @@ import re
 from bot.collect.fields import from_html
 
 REPOST = re.compile(r"RT @([\w.@-]+): ")
-_WRAPPED_ID = re.compile(r"""(?:'|="|ID: ?|x)(\d+)"?|(\d{1,15})[.,]0+""", re.IGNORECASE)
-_ROUNDED_ID = re.compile(r"[\d.,\s]*(?:E\+?\d+)?", re.IGNORECASE)
-_LONG_OR_EXPONENT = re.compile(r"E|\d.{15}", re.IGNORECASE)
-_STATUS = re.compile(r"https?://(?:\w+\.)?(?:twitter|x)\.com/(?:i/web|i|(\w+))/status(?:es)?/(\d{1,20})\b")
+_WRAPPED_ID = re.compile(r"""(?i)(?:'|=?"|ID: ?|x|tw:|(?:tag:search|id:)\S*:)(\d{1,200})['"]?|(\d{1,20})[.,]0+""")
+_ROUNDED_ID = re.compile(r"(?i)[\d.,]+E\+?\d{1,2}|(?=.{16})\d+[.,\s][\d.,\s]*|\d{7,}0{9}")
+_STATUS = re.compile(r"https?://(?:\w+\.)?(?:twitter|x)\.com/(?:#!/)?(?:i/web|i|(\w+))/status(?:es)?/(\d{1,20})\b")
 _OUTSIDE_LINK = re.compile(r"""https?://(?!(?:\w+\.)?(?:twitter\.com|x\.com|t\.co)/)[^\s'"\]]+""")
+_PROFILE = re.compile(r"^https?://(?:\w+\.)?(?:twitter|x)\.com/(?=\w+$)")
 _HANDLE_IN_OBJECT = re.compile(r"""['"](?:screen_name|username|handle|acct)['"]: ?['"]([^'"]+)""")
 # Only whole entities: a general unescape would turn "&region=" into "®ion=".
 _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|nbsp|#\d{1,7}|#[xX][0-9a-fA-F]{1,6});")
@@ -21,18 +21,24 @@ _R_CHARACTER = re.compile(r"<U\+((?:000[0-9A-F])?(?!D[89A-F])[0-9A-F]{4})>")
 
 def exact_id(cell: str) -> str:
     """Empty if a spreadsheet has rounded it, since it could then be any of many posts' or accounts'."""
-    if cell.isdecimal() or not cell:
-        return cell if len(cell) <= 200 else ""
+    if not cell or (cell.isdecimal() and len(cell) <= 200 and cell[-1] != "0"):
+        return cell
     if wrapped := _WRAPPED_ID.fullmatch(cell):
-        return wrapped[1] or wrapped[2]
-    return "" if len(cell) > 200 or (_ROUNDED_ID.fullmatch(cell) and _LONG_OR_EXPONENT.search(cell)) else cell
+        whole = wrapped[2]  # with ".0" it may have been a float, unless no float is written so
+        floated = whole and len(whole) > 15 and (whole.endswith("00") or float(whole) == int(whole))
+        return "" if floated else wrapped[1] or whole
+    return status_in(cell)[1] or ("" if len(cell) > 200 or is_rounded(cell) else cell)
+
+
+def is_rounded(cell: str) -> bool:
+    return bool(_ROUNDED_ID.fullmatch(cell))
 
 
 def handle(cell: str) -> str:
     """pandas writes a nested account as the text of a dictionary."""
     if cell[:1] in ("{", "[") and ":" in cell:
         return found[1] if (found := _HANDLE_IN_OBJECT.search(cell)) else ""
-    return cell.removeprefix("@")
+    return _PROFILE.sub("", cell) if "/" in cell else cell.removeprefix("@")
 
 
 def status_in(cell: str) -> tuple[str, str]:
@@ -48,6 +54,8 @@ def outside_link(cell: str) -> str | None:
 def plain_text(cell: str, escapes: str | None) -> str:
     if escapes == "none":
         return cell
+    if "\r" in cell:
+        cell = cell.replace("\r\n", "\n").replace("\r", "\n")
     if escapes == "line breaks":
         cell = cell.replace("\\n", "\n")
     if "<" in cell:

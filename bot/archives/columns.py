@@ -27,8 +27,7 @@ class Layout:
 
     def __init__(self, places: dict[str, int], implied: Row) -> None:
         self.places, self._implied = places, implied
-        verbatim = implied.get("escapes") == "none"
-        self._text = places.get("text") if verbatim else None
+        self._verbatim = implied.get("escapes") == "none"
         self._cells = [
             (field, place, _NONE if field.startswith(("original_", "reply_to", "quote_of")) else EMPTY)
             for field, place in places.items()
@@ -36,11 +35,12 @@ class Layout:
 
     def row(self, cells: Sequence[str]) -> Row:
         row = self._implied.copy()
+        if self._verbatim:
+            guard = row.pop("guard", "")
+            return row | {field: cells[n].removeprefix(guard) for field, n in self.places.items() if cells[n]}
         for field, place, missing in self._cells:
             if (cell := cells[place].strip()) not in missing:
                 row[field] = cell
-        if self._text is not None:
-            row["text"] = cells[self._text]
         return row
 
 
@@ -60,12 +60,12 @@ class Columns:
         self.layout = lru_cache(maxsize=1024)(self._layout)
         self._path = lru_cache(maxsize=1 << 14)(self._wanted_path)
 
-    def _layout(self, header: tuple[str, ...], numbered: bool = False) -> Layout:
+    def _layout(self, header: tuple[str, ...], table: bool = False) -> Layout:
         keys = list(map(key, header))
         best: dict[str, tuple[int, int]] = {}
         for place, name in enumerate(keys):
             ranks = {} if name.isdecimal() else self._ranks.get(name) or self._ranks.get(_UTC.sub("", name), {})
-            for field, rank in (ranks | (self._ranks.get(str(place + 1), {}) if numbered else {})).items():
+            for field, rank in (ranks | (self._ranks.get(str(place + 1), {}) if table else {})).items():
                 best[field] = min(best.get(field, (rank, place)), (rank, place))
         places = {field: place for field, (_, place) in best.items()}
         if "full_text" in places:
@@ -77,6 +77,8 @@ class Columns:
         for names, facts in TELLTALES:
             if all(key(name) in keys for name in names.split()):
                 implied |= facts
+        if not table:
+            implied.pop("guard", None)
         return Layout(places, implied)
 
     def of_object(self, value: dict[str, Any]) -> Row:

@@ -16,16 +16,16 @@ Cells = list[str]
 def lines_of(text: IO[str], damage: list[Skip]) -> Iterator[str | None]:
     """None stands for a line that is too long. The stump of a file known to be cut off is left out."""
     while line := text.readline(MAX_LINE):
-        if line[-1] == "\n" or (len(line) < MAX_LINE and not damage):
+        if line[-1] in "\r\n" or (len(line) < MAX_LINE and not damage):
             yield line
         elif len(line) == MAX_LINE:
             yield None
-            while line and line[-1] != "\n":
+            while line and line[-1] not in "\r\n":
                 line = text.readline(MAX_LINE)
 
 
-def rows(lines: Iterator[str | None], delimiter: str) -> Iterator[tuple[int, Cells | Skip]]:
-    """Each row that is not an empty line, with the line that it starts on."""
+def rows(lines: Iterator[str | None], delimiter: str, padded: bool = False) -> Iterator[tuple[int, Cells | Skip]]:
+    """Each row that is not an empty line, with the line that it starts on. If `padded`, spaces may precede a cell."""
     csv.field_size_limit(MAX_LINE)
     taken: list[str | None] = []  # by the row that is being read
     returned: list[str | None] = []  # by a row that proved broken, to be read again
@@ -42,7 +42,9 @@ def rows(lines: Iterator[str | None], delimiter: str) -> Iterator[tuple[int, Cel
     number = 1
     while True:
         try:
-            for cells in csv.reader(feed(), delimiter=delimiter, skipinitialspace=True, strict=True):
+            for cells in csv.reader(feed(), delimiter=delimiter, skipinitialspace=padded, strict=True):
+                if len(taken) > 1 and delimiter == "\t" and _are_rows(taken, len(cells)):
+                    raise csv.Error
                 if cells:
                     yield number, cells
                 number += len(taken)
@@ -50,10 +52,15 @@ def rows(lines: Iterator[str | None], delimiter: str) -> Iterator[tuple[int, Cel
             return
         except csv.Error:
             first, *rest = taken
-            yield number, TOO_LONG if first is None else _split_loosely(first.rstrip("\n"), delimiter)
+            yield number, TOO_LONG if first is None else _split_loosely(first.rstrip("\r\n"), delimiter)
             number += 1
             returned += reversed(rest)
             taken.clear()
+
+
+def _are_rows(lines: list[str | None], width: int) -> bool:
+    """Where nothing is quoted, a text that opens with a quote would swallow every row up to the next quote."""
+    return width > 1 and all(line.count("\t") >= width - 1 for line in lines if line and line.strip())
 
 
 def _split_loosely(line: str, delimiter: str) -> Cells | Skip:

@@ -14,12 +14,12 @@ REMEMBERED = 20_000  # rows among which equal ones are told apart, which bounds 
 
 
 def may_repeat(post_id: str) -> bool:
-    """Whether two posts could well share the id: it is too short to be a platform's, or its end was zeroed."""
-    return len(post_id) <= EXACT_DIGITS or zeroed(post_id)
+    """Whether two posts could well share the id: it is too short to be a platform's."""
+    return len(post_id) <= EXACT_DIGITS
 
 
 def zeroed(number: str) -> bool:
-    return len(number) > EXACT_DIGITS and number.endswith("000")
+    return number.endswith("000") and len(number) > EXACT_DIGITS >= len(number.rstrip("0"))
 
 
 class Maker:

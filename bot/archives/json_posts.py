@@ -117,6 +117,11 @@ def _tweet(value: Object) -> tweets.Tweet:
 def _is_from_x(tweet: tweets.Tweet) -> bool:
     """Whether X's parser would miss nothing. Other tools use some of the same names."""
     if stamp := tweet.created_at:
+        # jq, JavaScript and pandas round ids that are numbers. As a row, such a post is not merged with another.
+        if not tweet.id_str and type(tweet.id) is int and tweet.id > 1 << 53 and not tweet.id % 100:
+            return False
+        if type(tweet.in_reply_to_status_id_str or tweet.in_reply_to_status_id) is float:
+            return False
         named = (tweet.user and tweet.user.screen_name) or (tweet.author and tweet.author.username) or tweet.author_id
         return bool(named and ("+" in stamp or _ZONED.search(stamp)))
     listed = [tweet.data] if isinstance(tweet.data, tweets.Tweet) else tweet.data or tweet.statuses

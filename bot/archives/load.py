@@ -104,7 +104,8 @@ class _Reading:
                 if isinstance(entry, dict):
                     yield entry
                 elif isinstance(entry, _WHOLE):
-                    yield {"at": ""}  # all that matters of a whole post is that it has a time
+                    # All that matters of a whole post is its id, and that it has a time.
+                    yield from ({"at": "", "id": post.id} for post in (entry if isinstance(entry, Run) else [entry]))
 
         converter = Converter(self._hints, survey, self.tally.caveats)
         place: Place = 0

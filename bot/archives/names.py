@@ -97,5 +97,6 @@ TELLTALES: list[tuple[str, dict[str, str]]] = [
     *((name, {"platform": "x"}) for name in "tweet_id status_id id_str rest_id tweet retweets retweet_count".split()),
     ("__twarc.version", {"platform": "x", "escapes": "line breaks"}),
     ("source_id repost_of", {"escapes": "none"}),  # calmwire's own exports
+    ("source_id repost_of url claim_id", {"guard": "'"}),  # which keeps a spreadsheet from rounding or running a cell
     ("source_id original_source_id", {"escapes": "none"}),
 ]

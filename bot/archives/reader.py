@@ -78,7 +78,7 @@ def _of_table(table: Table, columns: Columns) -> Iterator[tuple[int, Entry]]:
     header = table.header or [""] * len(sample)
     while table.header and not header[-1].strip():
         header.pop()
-    layout, width = columns.layout(tuple(header), True), len(header)
+    layout, width = columns.layout(tuple(header), table=True), len(header)
     listed = ", ".join(f"{name.strip():.30}" for name in (table.header or sample)[:30])
     if "text" not in layout.places:
         if sample and all(len(cell) < 40 for cell in sample) and any(re.search(r"\d{15}|\dE\+1", c) for c in sample):
@@ -101,14 +101,14 @@ def _of_table(table: Table, columns: Columns) -> Iterator[tuple[int, Entry]]:
             continue
         if len(cells) != width:
             if width == 1 and not table.sheet:
-                cells = [", ".join(cells)]  # a list of texts has no need to quote its commas
+                cells = [",".join(cells)]  # a list of texts has no need to quote its commas
             elif len(cells) < needed or ("".join(cells[width:]).strip() and not table.sheet):
                 yield number, Skip(f"it has {len(cells)} cell{'s' * (len(cells) > 1)}, and the header has {width}")
                 continue
             cells += [""] * (width - len(cells))
         if cells[-1] != header[-1] or cells[1:] != header[1:] or not table.header:  # joined files repeat the header
             row = layout.row(cells)
-            if guessed and (word := _BEYOND_ASCII.search(row.get("text", ""))):
+            if guessed and (word := _BEYOND_ASCII.search(" ".join(row.values()))):
                 said, guessed = f"Text was read as {guessed}, as in {word[0]!r}.", ""
                 yield 0, Remark(f"{said} If that looks wrong, give --encoding and a new --event.")
             yield number, MISENCODED if UNDECODED in "".join(row.values()) else row

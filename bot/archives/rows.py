@@ -18,6 +18,7 @@ from store.posts import Post
 UNKNOWN = "unknown"
 _PLATFORMS = {"twitter": "x", "bsky": "bluesky"} | {name: name for name in ("x", "bluesky", "mastodon", "rss")}
 _OF_ORIGINAL = {"original_id", "original_source", "original_source_id", "original_text"}
+_OWN_PREFIX, _ANY_PREFIX = re.compile(r"RT @(.+?): "), re.compile(r"RT @([\w.@-]+):? ")
 _APP_OR_CATEGORY = re.compile(r"[\s<]|^(?:web|Tweet\w+|Twitter\w*|Hootsuite|IFTTT|Buffer)$")
 
 
@@ -35,27 +36,29 @@ class Converter:
         if not (text := get("full_text") or get("text", "")) and not (escapes == "none" and "at" in row):
             raise ValueError(NO_TEXT.reason)
         text = cells.plain_text(text, escapes)
-        post_id, source, platform = cells.exact_id(get("id", "")), self._source(row), get("platform", "")
+        own = escapes == "none"
+        post_id, source, platform = self._id(get("id", ""), own), self._source(row), get("platform", "")
         platform = platform and _PLATFORMS.get(platform.lower(), "")
         owner, status = cells.status_in(get("permalink", ""))
-        if status and (status == post_id or (ids.may_repeat(post_id) and _is_own(row, source, owner))):
+        if status and not own and (status == post_id or (ids.may_repeat(post_id) and _is_own(row, source, owner))):
             post_id, source, platform = status, source or owner, "x"
         elif post_id.startswith("at://"):
             platform = "bluesky"
-        source_id = cells.exact_id(get("source_id", ""))
+        source_id = self._id(get("source_id", ""), own)
         source = source or get("name") or source_id
-        source_id = source_id if source_id and not ids.zeroed(source_id) else source.lower()
-        at = self._times.of(row, post_id, platform == "x")
+        source_id = source_id or source.lower()
+        at = self._times.of(row, post_id or cells.exact_id(get("id", "")), platform == "x")
         if not post_id:
             self._caveats[Caveat.ROUNDED] += "id" in row
             post_id = self._made_ids.of(source_id, at, text)
 
         reply_to, quote_of = _answers(row, post_id)
         original_id = original_source_id = original_source = original_at = None
-        typed, writer = cells.REPOST.match(text), ""
-        if typed or (not _OF_ORIGINAL.isdisjoint(row) and get("original_id") != post_id):
-            original_id = cells.exact_id(get("original_id", "")) or None
-            original_source_id = cells.exact_id(get("original_source_id", "")) or None
+        marked = not _OF_ORIGINAL.isdisjoint(row) and get("original_id") != post_id
+        typed, writer = ((_OWN_PREFIX if own else _ANY_PREFIX) if marked else cells.REPOST).match(text), ""
+        if typed or marked:
+            original_id = self._id(get("original_id", ""), own) or None
+            original_source_id = self._id(get("original_source_id", ""), own) or None
             named = cells.handle(get("original_source", "")) or (typed[1] if typed else original_source_id)
             original_source, writer = named or UNKNOWN, "original_"
             whole = cells.plain_text(get("original_full_text") or get("original_text", ""), escapes)
@@ -69,6 +72,18 @@ class Converter:
             original_id, original_source_id, original_source, original_at, platform,
             public=get("public", "").lower() not in ("false", "0", "private", "direct"),
         )  # fmt: skip
+
+    def _id(self, cell: str, own: bool) -> str:
+        """Empty if it was rounded."""
+        found = cell if own and not cells.is_rounded(cell) else cells.exact_id(cell)
+        return "" if not own and ids.zeroed(found) and self._ids_are_zeroed else found
+
+    @cached_property
+    def _ids_are_zeroed(self) -> bool:
+        """One id may end in zeros by chance, but not most of a file's."""
+        given = (row.get(field, "") for row in islice(self._survey(), SURVEYED) for field in ("id", "source_id"))
+        long = [ids.zeroed(number) for number in map(cells.exact_id, given) if len(number) > ids.EXACT_DIGITS]
+        return 3 * sum(long) > len(long)
 
     def _source(self, row: Row) -> str:
         if "source" in row:

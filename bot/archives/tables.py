@@ -41,14 +41,16 @@ def tables(part: Part, encoding: str | None, score: Score) -> Iterator[Table]:
     if Skip(TOO_BIG) in part.damage:  # found while the encoding was told, far sooner than by reading the rows
         raise Unreadable(TOO_BIG)
     sample = start.decode(encoding, "replace")
+    lines = list(islice(io.StringIO(sample, newline=None), HEADER_ROWS))
 
-    def fit(delimiter: str) -> tuple[int, int]:
-        lines = list(islice(io.StringIO(sample, newline=None), HEADER_ROWS))
+    def fit(delimiter: str) -> tuple[int, int, Cells]:
         found = (cells for _, cells in delimited.rows(iter(lines), delimiter) if not isinstance(cells, Skip))
-        return max(((score(cells), len(cells) if score(cells) else 0) for cells in found), default=(0, 0))
+        return max(((n, len(cells), cells) for cells in found if (n := score(cells))), default=(0, 0, [" "]))
 
-    with part.text(encoding) as text:
-        rows = delimited.rows(delimited.lines_of(text, part.damage), max(delimited.DELIMITERS, key=fit))
+    delimiter = max(delimited.DELIMITERS, key=lambda each: fit(each)[:2])
+    padded = any(name.startswith(" ") for name in fit(delimiter)[2])
+    with part.text(encoding, newline="") as text:
+        rows = delimited.rows(delimited.lines_of(text, part.damage), delimiter, padded)
         yield Table("", encoding, *_split(rows, score))
 
 
@@ -92,5 +94,5 @@ def _shown(cell: object) -> str:
     if isinstance(cell, datetime):
         return f"{cell + timedelta(milliseconds=500):%Y-%m-%d %H:%M:%S}".removesuffix(" 00:00:00")
     if isinstance(cell, str):
-        return cell.replace("_x000D_", "").replace("\r\n", "\n")
+        return cell.replace("_x000D_", "")
     return "" if cell is None else str(cell)
