@@ -73,11 +73,42 @@ ON_X = {
     "json_normalize": (None, table({
         "id": "1.2e+18", "id_str": ID, "created_at": V1, "text": "Mill…", "extended_tweet.full_text": ESCAPED,
         "user.name": "Ana F", "user.screen_name": "ana", "user.created_at": V1, "retweeted_status.id": ""})),
+    "pandas, by columns": (None, json.dumps(
+        {"tweet_id": {"0": int(ID)}, "date": {"0": START * 1000}, "text": {"0": ESCAPED}, "user": {"0": "ana"}})),
+    "pandas, split": (None, json.dumps(
+        {"columns": ["tweet_id", "date", "text", "user"], "index": [0], "data": [[int(ID), ISO, ESCAPED, "ana"]]})),
+    "a script that wrote bytes": (None, table({"tweet_id": ID, "user": "ana", "text": ESCAPED.encode()})),
+    "mongoexport": (None, lines({"_id": {"$oid": "5a"}, "id": {"$numberLong": ID}, "created_at": {"$date": ISO},
+        "text": ESCAPED, "user": {"screen_name": "ana"}, "retweet_count": 0})),
+    "Brandwatch": (PARENT, table({
+        "Query Id": 1, "Date": "2026-03-01 12:00:00.0", "Url": ADDRESS, "Author": "ana", "Full Text": TEXT,
+        "Twitter Reply to": f"http://twitter.com/bo/statuses/{PARENT}", "Twitter Retweet of": ""})),
+    "Meltwater": (None, table({
+        "Date": "01-Mar-2026 01:00PM", "URL": ADDRESS, "Opening Text": "", "Hit Sentence": TEXT, "Source": "Twitter",
+        "Influencer": "@ana", "Tweet Id": f'"{ID}"'})),
+    "NodeXL": (PARENT, table({
+        "Vertex 1": "ana", "Vertex 2": "bo", "ID": 3, "Tweet": TEXT, "Tweet Date (UTC)": "3/1/2026 12:00",
+        "Date": "3/1/2026", "Imported ID": ID, "In-Reply-To Tweet ID": PARENT})),
+    "Netlytic": (None, table({
+        "id": 1, "guid": ADDRESS, "link": ADDRESS, "author": "ana", "title": "Mill…", "description": ESCAPED,
+        "pubdate": "2026-03-01 07:00:00", "source": "Web App"})),
+    "Communalytic": (PARENT, table({
+        "id": ID, "created_at": ISO, "text": TEXT, "user_screen_name": "ana", "tweet_type": "replied_to",
+        "referenced_tweet_id": PARENT})),
+    "twitteR": (PARENT, table({
+        "text": ESCAPED, "replyToSN": "bo", "created": "2026-03-01 12:00:00", "replyToSID": PARENT, "id": ID,
+        "screenName": "ana", "retweetCount": 0})),
+    "4CAT": ("@bo", table({
+        "id": ID, "timestamp": ISO, "link": ADDRESS, "body": TEXT, "author": "ana", "replied_user": "bo"})),
     "pandas": (None, json.dumps([{"Tweet Id": int(ID), "Datetime": START * 1000, "Text": ESCAPED, "User": "ana"}])),
     "v2 with a handle added": (None, lines({
         "id": ID, "author_id": "7", "username": "ana", "created_at": ISO, "text": ESCAPED, "retweets": 0})),
 }
 REPOSTS = {
+    "academictwitteR": table({"tweet_id": ID, "user_username": "ana", "text": "RT @county: The…", "created_at": ISO,
+        "sourcetweet_type": "retweeted", "sourcetweet_id": PARENT, "sourcetweet_text": LONG}),
+    "Brandwatch": table({"Date": ISO, "Url": ADDRESS, "Author": "ana", "Full Text": f"RT @county {LONG}",
+        "Twitter Retweet of": f"http://twitter.com/county/statuses/{PARENT}"}),
     "graphql": lines(timeline(graphql(text="RT @county: The…", retweeted_status_result={"result": graphql(
         PARENT, "county", "The…") | {"note_tweet": {"note_tweet_results": {"result": {"text": LONG}}}}}))),
     "snscrape": lines({"id": ID, "date": ISO, "content": "RT @county: The…", "user": {"username": "ana"},

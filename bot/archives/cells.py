@@ -1,5 +1,6 @@
 """Undoes what tools and spreadsheets do to ids, names, links and texts."""
 
+import codecs
 import html
 import re
 
@@ -14,6 +15,8 @@ _PROFILE = re.compile(r"^https?://(?:\w+\.)?(?:twitter|x)\.com/(?=\w+$)")
 _HANDLE_IN_OBJECT = re.compile(r"""['"](?:screen_name|username|handle|acct)['"]: ?['"]([^'"]+)""")
 # Only whole entities: a general unescape would turn "&region=" into "®ion=".
 _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|nbsp|#\d{1,7}|#[xX][0-9a-fA-F]{1,6});")
+# A script that hands encoded text to Python 3's csv module writes b'caf\xc3\xa9'.
+_PYTHON_BYTES = re.compile(r"""b(['"])((?:(?!\1)[ -\[\]-~]|\\[\\'nrt]|\\x[0-9a-f]{2})*+)\1""")
 # R on Windows spells out what the code page lacks: a character as <U+4FFA>, and an emoji as its bytes.
 _R_BYTES = re.compile(r"(?:<[ef][0-9a-f]>(?:<U\+00[89AB][0-9A-F]>|<[89ab][0-9a-f]>){2,3})+")
 _R_CHARACTER = re.compile(r"<U\+((?:000[0-9A-F])?(?!D[89A-F])[0-9A-F]{4})>")
@@ -54,6 +57,8 @@ def outside_link(cell: str) -> str | None:
 def plain_text(cell: str, escapes: str | None) -> str:
     if escapes == "none":
         return cell
+    if literal := _PYTHON_BYTES.fullmatch(cell):
+        cell = codecs.decode(literal[2], "unicode_escape").encode("latin-1").decode(errors="replace")
     if "\r" in cell:
         cell = cell.replace("\r\n", "\n").replace("\r", "\n")
     if escapes == "line breaks":

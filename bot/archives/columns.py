@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from bot.archives.entries import Row
-from bot.archives.names import NAMES, TELLTALES
+from bot.archives.names import BESIDE, NAMES, REFERRED, TELLTALES
 
 # How R, pandas, databases and spreadsheets write a missing value
 EMPTY = frozenset(["", *r"NA N/A n/a NaN nan NaT NULL null None <NA> \N [] #N/A #NAME? #VALUE! #REF! #DIV/0!".split()])
@@ -41,6 +41,9 @@ class Layout:
         for field, place, missing in self._cells:
             if (cell := cells[place].strip()) not in missing:
                 row[field] = cell
+        if "referred_kind" in row:
+            meant = REFERRED.get(row["referred_kind"].lower(), {})
+            return {field: row[given] for given, field in meant.items() if given in row} | row
         return row
 
 
@@ -68,6 +71,9 @@ class Columns:
             for field, rank in (ranks | (self._ranks.get(str(place + 1), {}) if table else {})).items():
                 best[field] = min(best.get(field, (rank, place)), (rank, place))
         places = {field: place for field, (_, place) in best.items()}
+        for (name, other), field in BESIDE.items():
+            if name in keys and other in keys and field not in self.chosen:
+                places.setdefault(field, keys.index(name))
         if "full_text" in places:
             places.setdefault("text", places["full_text"])
         for field, same in (("clock", "at"), ("full_text", "text")):

@@ -46,10 +46,25 @@ class Finder:
         if not isinstance(value, dict):
             return [value if isinstance(value, Skip | Run) else NO_TEXT]
         try:
-            found = list(self._within(value, 0))
+            found = list(self._within(self._records(value) or value, 0))
         except RecursionError:
             return [TOO_DEEP]
         return found if found or not _NOTICES.isdisjoint(value) else [NO_TEXT]
+
+    def _records(self, value: Object) -> list[Object]:
+        """The rows of a table that is written by its columns, as pandas does unless it is told otherwise."""
+        match value:
+            case {"columns": list(names), "data": [list(), *_] as rows}:
+                return [dict(zip(map(str, names), row, strict=False)) for row in rows if isinstance(row, list)]
+        if not all(isinstance(column, dict | list) for column in value.values()):
+            return []
+        columns = [dict(enumerate(each)) if isinstance(each, list) else each for each in value.values()]
+        place = self._columns.layout(tuple(value)).places.get("text")
+        if place is None or any(column.keys() != columns[place].keys() for column in columns):
+            return []
+        if not all(str(n).isdecimal() and isinstance(text, str | None) for n, text in columns[place].items()):
+            return []
+        return [{name: column[n] for name, column in zip(value, columns, strict=True)} for n in columns[place]]
 
     def _within(self, value: Object | list[Any], depth: int, listed: bool = True) -> Iterator[Entry]:
         if depth > MAX_DEPTH:

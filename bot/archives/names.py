@@ -17,11 +17,15 @@ _POST = ". legacy tweet post"
 
 # These are also looked for in the post that a repost passes on.
 _WRITTEN = {
-    "id": [*_each(_POST, "id_str"), *"tweet_id status_id rest_id comment_id id post_id message_id uri".split()],
+    "id": [
+        *_each(_POST, "id_str"),
+        *"tweet_id status_id rest_id comment_id imported_id id id.$numberLong post_id message_id uri".split(),
+    ],
     "at": [
         *_each(_POST, "created_at"),
-        *"record.created_at at datetime timestamp timestamp_ms published_at posted_at created_time".split(),
-        *"creation_date date_created date_posted publish_date published_date published posted".split(),
+        *"created_at.$date record.created_at at unix_timestamp datetime timestamp timestamp_ms".split(),
+        *"published_at posted_at created_time tweet_date".split(),
+        *"creation_date date_created date_posted publish_date published_date published pubdate posted".split(),
         *_each(_POST, "created datetime timestamp date time"),
         *"fecha datum".split(),
     ],
@@ -29,14 +33,15 @@ _WRITTEN = {
     "text": [
         *"legacy.full_text raw_content text tweet_text record.text post_text message_text tweet".split(),
         *"content tweet_content post_content full_text original_text original_tweet message body".split(),
-        *"post tweets comment selftext caption rendered_content texto texte".split(),
+        *"post tweets comment selftext caption rendered_content hit_sentence opening_text texts texto texte".split(),
     ],
     "source": [
         *_each(f"{_USER} .", "screen_name handle acct"),
         *_each(f"{_USER} .", "username"),
+        *"extra_author_attributes.short_name influencer vertex_1".split(),
         *"from_user author user account original_author sender poster from usuario autor auteur".split(),
     ],
-    "source_id": [*_each(_USER, "id_str rest_id did id"), "legacy.user_id_str", "source_id"],
+    "source_id": [*_each(_USER, "id_str rest_id did id"), *"legacy.user_id_str twitter_author_id source_id".split()],
     "name": _each(f"{_USER} .", "display_name full_name name"),
     "bio": [
         *_each(_USER, "description raw_description bio"),
@@ -58,14 +63,17 @@ _ORIGINAL = (
     "retweeted_status retweeted_tweet referenced_tweets.retweeted referenced_posts.reposted retweeted retweet"
     f" {_GRAPHQL_ORIGINAL} {_GRAPHQL_ORIGINAL}.tweet"
 )
-_OWN_EXPORT = {"id": "repost_of original_id", "at": "original_at"} | {
-    field: f"original_{field}" for field in ("source", "source_id")
+_OF_ORIGINAL = {
+    "id": "repost_of original_id twitter_retweet_of",
+    "at": "original_at",
+    "source": "original_source",
+    "source_id": "original_source_id",
 }
 
 NAMES = (
     _WRITTEN
     | {
-        f"original_{field}": _OWN_EXPORT.get(field, "").split() + _each(_ORIGINAL, " ".join(names))
+        f"original_{field}": _OF_ORIGINAL.get(field, "").split() + _each(_ORIGINAL, " ".join(names))
         for field, names in _WRITTEN.items()
     }
     | {
@@ -76,25 +84,48 @@ NAMES = (
             *_each(". legacy", "in_reply_to_status_id_str in_reply_to_status_id"),
             *"in_reply_to_status_status_id in_reply_to_tweet_id in_reply_to_id reply_to_status_id reply_to_id".split(),
             *"referenced_tweets.replied_to.id referenced_posts.replied_to.id record.reply.parent.uri".split(),
-            *"parent_tweet_id parent_id in_reply_to reply_to".split(),
+            *"parent_tweet_id parent_id reply_to_sid twitter_reply_to in_reply_to reply_to".split(),
         ],
-        "reply_to_source": "in_reply_to_screen_name reply_to_screen_name reply_to.screen_name to_user to".split(),
+        "reply_to_source": [
+            *"in_reply_to_screen_name reply_to_screen_name reply_to.screen_name in_reply_to_username".split(),
+            *"reply_to_sn replied_user to_user to_user_name to".split(),
+        ],
         "thread": ["conversation_id"],
         "quote_of": [
             *_each(". legacy", "quoted_status_id_str quoted_status_id quote_status_id quoted_tweet.id"),
             *"referenced_tweets.quoted.id referenced_posts.quoted.id quote_of quote_url".split(),
+            *"quoted_tweet_tweetid quote.id".split(),
         ],
-        "permalink": "permalink tweet_url status_url post_url tweet_link twitter_url url link".split(),
+        # One set of columns for whatever post a row refers to, with another that says how
+        "referred_kind": "sourcetweet_type referenced_tweet_type tweet_type".split(),
+        "referred_id": ["sourcetweet_id", "referenced_tweet_id"],
+        "referred_text": ["sourcetweet_text"],
+        "referred_source_id": ["sourcetweet_author_id"],
+        "permalink": [
+            *"permalink tweet_url status_url post_url tweet_link twitter_url twitter_page_for_tweet".split(),
+            "url",
+            "link",
+        ],
         "platform": ["platform"],
         "newsroom": ["newsroom"],
         "public": ["public", "visibility"],
     }
 )
+# What those columns hold, for each kind of reference
+_REPOSTED = {"referred_id": "original_id", "referred_text": "original_text", "referred_source_id": "original_source_id"}
+REFERRED = {
+    **dict.fromkeys(["retweet", "retweeted"], _REPOSTED),
+    **{kind: {"referred_id": "reply_to"} for kind in ("reply", "replied_to")},
+    **{kind: {"referred_id": "quote_of"} for kind in ("quote", "quoted")},
+}
+# Names that mean something else beside another: an RSS item's description, as Netlytic keeps it, is its text.
+BESIDE = {("description", "pubdate"): "text"}
 MAPPABLE = "text id at clock source source_id reply_to quote_of original_id original_source link permalink".split()
 
+_ON_X = "tweet_id status_id id_str rest_id tweet retweets retweet_count referenced_tweet_id user.screen_name".split()
 # What a file's names give away, each by the names that must all be there.
 TELLTALES: list[tuple[str, dict[str, str]]] = [
-    *((name, {"platform": "x"}) for name in "tweet_id status_id id_str rest_id tweet retweets retweet_count".split()),
+    *((name, {"platform": "x"}) for name in _ON_X),
     ("__twarc.version", {"platform": "x", "escapes": "line breaks"}),
     ("source_id repost_of", {"escapes": "none"}),  # calmwire's own exports
     ("source_id repost_of url claim_id", {"guard": "'"}),  # which keeps a spreadsheet from rounding or running a cell

@@ -16,7 +16,7 @@ from bot.files import SAMPLE
 
 Entries = Iterator[tuple[Place, Entry]]
 ONLY_IDS = "it has ids but no text. Fetch the posts first, with a tool such as `twarc2 hydrate`"
-_NAME_IT = "Name the one with the posts, as in --column text=NAME"
+_NAME_IT = "Name the one with the posts, as in --column text=NAME, or by its number if there is no header"
 _BEYOND_ASCII = re.compile(r"\S{0,12}[^\0-\x7f]\S{0,12}")
 _SHOWN = ("text", "id", "at", "source")
 
@@ -90,7 +90,8 @@ def _of_table(table: Table, columns: Columns) -> Iterator[tuple[int, Entry]]:
             raise Unreadable(f"it has no column {name!r} for --column {field}. Its columns are: {listed}")
 
     guessed = "" if table.encoding.lower().startswith("utf") else table.encoding
-    used = (f"{field}={header[n].strip() or n + 1}" for field in _SHOWN if (n := layout.places.get(field)) is not None)
+    places = {"source": layout.places.get("name"), **layout.places}
+    used = (f"{field}={header[n].strip() or n + 1}" for field in _SHOWN if (n := places.get(field)) is not None)
     yield 0, Remark(f"Columns: {', '.join(used)}. --column chooses others.")
     # A row may lack its last, empty cells, but one that ends in or before a cell that matters was broken in two.
     needed = max(layout.places["text"] + 2, *(layout.places.get(field, 0) + 1 for field in _SHOWN))
