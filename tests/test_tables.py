@@ -274,3 +274,10 @@ def test_ids_cut_to_fifteen_digits_are_told_from_one_that_ends_in_zeros_by_chanc
     others = "".join(f"{x_id(serial=n)},ana,Fire {n}\n" for n in (1, 2, 3))
     files = [save(f"{n}.csv", f"id,user,text\n{cut},ana,{text}\n{others}") for n, text in enumerate(["Flood", "Fl…"])]
     assert (cut,) in (found := run("import", *files).of("id")) and len(found) == 4
+
+
+def test_joined_files_may_order_their_columns_differently():
+    assert imported("id,text,user\n1,Flood,ana\nid,user,text\n2,bo,Fire").of("source", "text") == [
+        ("ana", "Flood"),
+        ("bo", "Fire"),
+    ]

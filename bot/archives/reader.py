@@ -95,7 +95,7 @@ def _of_table(table: Table, columns: Columns) -> Iterator[tuple[int, Entry]]:
     yield 0, Remark(f"Columns: {', '.join(used)}. --column chooses others.")
     # A row may lack its last, empty cells, but one that ends in or before a cell that matters was broken in two.
     needed = max(layout.places["text"] + 2, *(layout.places.get(field, 0) + 1 for field in _SHOWN))
-    needed = 0 if table.sheet else min(needed, width)
+    needed, names = 0 if table.sheet else min(needed, width), set(table.header or ())
     for number, cells in chain([(line, first)] if first else [], table.rows):
         if isinstance(cells, Skip):
             yield number, cells
@@ -107,7 +107,9 @@ def _of_table(table: Table, columns: Columns) -> Iterator[tuple[int, Entry]]:
                 yield number, Skip(f"it has {len(cells)} cell{'s' * (len(cells) > 1)}, and the header has {width}")
                 continue
             cells += [""] * (width - len(cells))
-        if cells[-1] != header[-1] or cells[1:] != header[1:] or not table.header:  # joined files repeat the header
+        if cells[-1] in names and sorted(map(key, cells)) == sorted(map(key, header)):
+            layout = columns.layout(tuple(cells), table=True)  # joined files repeat the header, in any order
+        else:
             row = layout.row(cells)
             if guessed and (word := _BEYOND_ASCII.search(" ".join(row.values()))):
                 said, guessed = f"Text was read as {guessed}, as in {word[0]!r}.", ""
