@@ -27,6 +27,8 @@ _ASIDE = {
     Aside.CLIPPED: "Its best post is cut short, and the missing words might change its sense.",
     Aside.UNQUOTABLE: "No post in it can be quoted: each is a reply, a question, private, or empty without its link.",
     Aside.REPEAT: "A higher claim tells the same story.",
+    Aside.CALL: "It is a call for help, which is never published. `calmwire requests` has it.",
+    Aside.FIGURATIVE: "It names a hazard and seems to mean something else. `calmwire restore` brings a post back.",
 }
 _NOT_COUNTED = {
     "repost": "reposts",
@@ -36,6 +38,8 @@ _NOT_COUNTED = {
     "relay": "posts that credit an outlet already counted",
     "reply": "replies",
     "question": "questions",
+    "call": "calls for help",
+    "figurative": "figurative uses",
 }
 
 
@@ -79,7 +83,7 @@ def explain(db: Database, event: Event, settings: Settings, claim_id: int) -> Ex
         reasons.append("Its posts have left the window. This is its last assessment.")
     told = [item for item in items.every(db, event.id) if item.claim in (claim.id, claim_id)]
     if claim.aside:
-        reasons.append(f"It is set aside. {_ASIDE[Aside(claim.aside)]}")
+        reasons.append(("" if claim.aside == Aside.CALL else "It is set aside. ") + _ASIDE[Aside(claim.aside)])
     elif not told:
         reasons.append(f"It has not been told. {_why_untold(claim, settings.is_official(shown.post))}")
     roles = claims.roles(db, event.id, claim.id)

@@ -33,6 +33,8 @@ class Aside(StrEnum):
     CLIPPED = "clipped"
     UNQUOTABLE = "unquotable"
     REPEAT = "repeat"
+    CALL = "call for help"
+    FIGURATIVE = "figurative"
 
 
 class Claim(NamedTuple):
@@ -89,7 +91,7 @@ _RANKED = "order by current desc, tier, score desc, claims.id"
 
 
 def clear(db: Database, event: int) -> None:
-    for table in ("claims", "members", "sources", "history", "verdicts"):
+    for table in ("claims", "members", "sources", "history", "verdicts", "flags"):
         db.execute(f"delete from {table} where event = ?", [event])
 
 

@@ -71,7 +71,8 @@ def group(posts: Rows, tokens: Rows, settings: Settings, told: Ints, verdicts: S
         if settings.method == Method.pooled and settings.mood == Mood.learned:
             # A feeling about a story is no witness to it. What is less clear is left to the EM.
             topic = number(pair(topic, texts["neutral"] < SURELY_MOODY))[0]
-        detailed = (texts["changes"] > 0) & ~texts["chat"] & ~texts["asks"]
+        topic = subjects.by_caller(number(pair(topic, texts["figurative"]))[0], texts["calls"], terms)
+        detailed = (texts["changes"] > 0) & ~(texts["chat"] | texts["asks"] | texts["calls"] | texts["figurative"])
         topic = subjects.by_opening(topic, texts["opens"])
         topic = subjects.by_notice(topic, total(text, posts["official"]) > 0, prose.words)
         topic = subjects.by_detail(topic, texts, place[first], terms, detailed)[text]

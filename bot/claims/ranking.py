@@ -20,6 +20,7 @@ PUSHED = 6  # pasted copies and new accounts for each witness
 SPECIFIC = 6  # uncommon words; more add nothing
 # Lower tiers rank first. A claim that is merely unfit to tell comes before one that is no use to know.
 TIERS = {"": 0, Aside.CLIPPED: 0, Aside.UNQUOTABLE: 1, Aside.CONTESTED: 1, Aside.REPEAT: 2, Aside.OUTDATED: 2}
+TIERS[Aside.CALL] = 2
 LAST_TIER = 3
 
 
@@ -40,6 +41,14 @@ def notices(posts: Rows) -> Flags:
     return np.asarray(posts["official"] & informs)
 
 
+def informativeness(posts: Rows) -> Floats:
+    """How much each post tells, as log-odds: it reads as a report of an emergency, and has many words that matter."""
+    neutral, emergency = (posts[field].clip(1e-4, 1 - 1e-4) for field in ("neutral", "emergency"))
+    return np.asarray(
+        np.log(neutral / (1 - neutral)) + 0.25 * np.log(emergency / (1 - emergency)) + 0.9 * np.log1p(posts["words"])
+    )
+
+
 def shown_posts(posts: Rows, grouping: Grouping) -> Ints:
     """For each claim, the place of the post that tells it best: an official's latest notice, if there is one."""
     merit = (
@@ -47,7 +56,7 @@ def shown_posts(posts: Rows, grouping: Grouping) -> Ints:
         + 5 * (~posts["reply"] & (grouping.role == Role.WITNESS))
         - 3 * posts["new_account"]
         + 2 * grouping.typical
-        + posts["neutral"]
+        + 0.15 * informativeness(posts)
         + 0.4 * posts["newsroom"]
         + 0.1 * posts["cites"]
         - 0.3 * posts["points"]
@@ -100,6 +109,8 @@ def set_aside(posts: Rows, grouping: Grouping, standing: Standing, neutral: Floa
     from_news = grouping.total(posts["newsroom"]) > 0
     reasons = {
         Aside.REJECTED: standing.verdict < 0,
+        Aside.CALL: posts["calls"][shown],
+        Aside.FIGURATIVE: posts["figurative"][shown] & ~vouched,
         Aside.OUTDATED: standing.fate == Fate.OUTDATED,
         Aside.CONTESTED: standing.fate > 0,
         Aside.MOODY: (neutral <= 0.5) & ~vouched,

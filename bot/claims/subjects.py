@@ -5,6 +5,7 @@ from scipy import sparse
 
 from bot.arrays import Flags, Ints, Rows, best, number, pair
 from bot.claims.vectors import Terms, dots, means, unit
+from bot.text.classifiers import unknown
 from bot.text.details import Changes
 from bot.text.words import Kind
 
@@ -35,6 +36,18 @@ def by_place(cluster: Ints, place: Ints, vectors: sparse.csr_array) -> Ints:
 def by_opening(cluster: Ints, opens: Ints) -> Ints:
     """Texts that say "closed" or "full" leave a cluster in which others say "open"."""
     return number(pair(cluster, (opens < 0) & (np.bincount(cluster, opens > 0)[cluster] > 0)))[0]
+
+
+def by_caller(cluster: Ints, calls: Flags, terms: Terms) -> Ints:
+    """Calls for help leave the reports, and stay together only if they give the same numbers and names.
+
+    Two families ask in much the same words, and handling one must not close the other's call.
+    """
+    tokens = terms.tokens
+    named = tokens.are(Kind.CAPITAL) & calls[tokens.text]
+    named[named] = unknown(tokens.all["word"][named])
+    telling = terms.matrix(calls[tokens.text] & (tokens.are(Kind.NUMBER) | named) & ~tokens.are(Kind.TAG))
+    return number(pair(cluster, calls + (telling @ terms.keys.astype(float)).astype(int)))[0]
 
 
 def by_notice(cluster: Ints, official: Flags, words: sparse.csr_array) -> Ints:

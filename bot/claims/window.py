@@ -10,7 +10,10 @@ from sqlite_utils import Database
 from bot.arrays import Rows, pair
 from bot.collect.keywords import any_of
 from bot.digest.wording import is_own_item
+from bot.insight.guidance import Guidance
 from bot.settings import Mood, Settings, Similarity
+from bot.text.figurative import has_event_tag, is_unambiguous
+from bot.text.intent import ANNOUNCEMENT
 from bot.text.reading import READING, account_key, read
 from bot.text.words import Kind
 from store import posts as stored
@@ -44,7 +47,12 @@ _FACTS = [
     ("private", "?"),  # its writer asks not to be shown off the platform
     ("local", "?"),  # names one of the event's places, or the event has none
 ]
-POST = np.dtype([*_FACTS, ("text_key", "i8"), *READING.descr], align=True)
+_JUDGED = [
+    ("text_key", "i8"),
+    ("calls", "?"),  # for help
+    ("figurative", "?"),  # set aside
+]
+POST = np.dtype([*_FACTS, *_JUDGED, *READING.descr], align=True)
 
 
 class Window:
@@ -55,6 +63,8 @@ class Window:
         self.start = ALL_TIME
         self._columns = [np.zeros(0, POST), np.zeros(0, object), np.zeros(0, object)]
         self._excluded, self._places = any_of(settings.exclude), any_of(settings.places)
+        self._own_words = any_of((*filter(is_unambiguous, settings.keywords), *settings.places))
+        self._guidance = Guidance(event)
 
     def slide(self, db: Database, end: int, pinned: Collection[int], own: Collection[str]) -> tuple[Rows, Rows, Rows]:
         """The posts before `end`, in order: each POST, its tokens and its source id.
@@ -68,6 +78,8 @@ class Window:
             )
         recent = np.fromstring(stored.seqs_between(db, self.event, self.start, end, live=self.live), int, sep=",")
         wanted = np.concatenate([recent, np.setdiff1d(np.fromiter(pinned, int), recent)])
+        if self._guidance.refresh(db):
+            self._columns = [column[:0] for column in self._columns]  # new models read every post again
         held = self._columns[0]["seq"]
         kept, new = np.flatnonzero(np.isin(held, wanted)), wanted[~np.isin(wanted, held)].tolist()
         parts = [column.take(kept) for column in self._columns], self._read(db, new, own)
@@ -76,6 +88,7 @@ class Window:
         rows = self._columns[0]
         order = np.lexsort((rows["order"], rows["at"]))
         posts, tokens, source_ids = (column.take(order[rows["admitted"][order]]) for column in self._columns)
+        self._guidance.apply(db, posts)
         return posts, tokens, source_ids
 
     def _read(self, db: Database, seqs: list[int], own: Collection[str]) -> list[Rows]:
@@ -92,15 +105,23 @@ class Window:
         distinct, readings, packed = list(texts), np.zeros(len(texts), READING), []
         compared = Kind.WORD if self.settings.similarity == Similarity.jaccard else Kind.CONTENT
         for batch in _batches(len(texts)):
-            readings[batch], tokens = read(distinct[batch], self.settings.mood)
+            readings[batch], tokens = read(distinct[batch], self.settings.mood, self._guidance.classifiers)
             packed += tokens.pack(tokens.are(compared))
         rows[list(READING.names or ())] = readings.take(text)
+        rows["intent"][rows["official"]] = ANNOUNCEMENT
+        # A reply was collected for its thread, and not for a keyword.
+        doubted = np.flatnonzero(rows["figure"] & ~rows["official"] & ~rows["chat"] & (not self.settings.paper))
+        rows["figurative"][doubted] = [not self._is_anchored(distinct[n]) for n in text[doubted].tolist()]
         if self.settings.mood == Mood.learned:
             odds = np.where(rows["newsroom"], NEWSROOM_ODDS, 1)
             rows["neutral"] *= odds / (odds * rows["neutral"] + 1 - rows["neutral"])
         keys = np.fromiter(map(hash, packed), int)
         rows["text_key"] = pair(pair(keys, readings["subject"]), pair(readings["place"], readings["opens"]))[text]
         return [rows, np.array(packed, object)[text], source_ids]
+
+    def _is_anchored(self, words: str) -> bool:
+        """Whether a text has a hashtag, a name or a place that is the event's own."""
+        return bool(has_event_tag(words) or (self._own_words and self._own_words.search(words)))
 
     def _facts(self, seq: int, post: Post, words: str, own: Collection[str]) -> tuple[int, ...]:
         settings, written_at = self.settings, post.written_at

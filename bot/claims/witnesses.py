@@ -24,6 +24,8 @@ class Role(IntEnum):
     REPLY = 5
     QUESTION = 6
     RELAY = 7  # credits an outlet that is already counted
+    CALL = 8  # for help
+    FIGURATIVE = 9
 
 
 class Prose(NamedTuple):
@@ -41,6 +43,7 @@ def roles(posts: Rows, claim: Ints, text: Ints, copies: Ints, prose: Prose) -> I
     role = np.full(len(posts), Role.WITNESS.value, np.int8)
     role[posts["asks"] & ~posts["official"]] = Role.QUESTION
     role[posts["chat"]] = Role.REPLY
+    role[posts["calls"]], role[posts["figurative"]] = Role.CALL, Role.FIGURATIVE
     # Officials go first, so that nobody displaces one by posting its words or its link sooner.
     order = np.lexsort((posts["repost"], posts["written_at"], ~posts["official"]))
 

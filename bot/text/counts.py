@@ -101,6 +101,12 @@ def count(text: str) -> Count | None:
     return next((each for each in found if each.what == "dead"), first) if first.what == "missing" else first
 
 
+def every(text: str) -> list[tuple[int, Count]]:
+    """Each total in the text, with the place where its number starts."""
+    numbers = _NUMBER.finditer(text.lower().replace("#", " "))
+    return [(number.start(), found) for number in numbers if (found := _count(number))]
+
+
 def _count(number: re.Match[str]) -> Count | None:
     text, start, end = number.string, number.start(), number.end()
     before, then = text[max(0, start - 110) : start], _THEN_WHAT.match(text, end)

@@ -1,66 +1,120 @@
-"""The one learned model type: logistic regression on hashed words. `train.py` makes its weights."""
+"""The one learned model type, logistic regression on `Features`, and the one way to train it."""
 
+from collections.abc import Mapping
 from functools import cache
+from io import BytesIO
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from bot.arrays import Flags, Floats, Ints, logistic
-from bot.text.tokens import Tokens
-from bot.text.words import Kind
+from bot.text.features import BUCKETS, SIGNS, Features
 
-BUCKETS = 1 << 22
 WEIGHTS = Path(__file__).with_name("weights.npz")
-MODELS = ("neutral", "urgent", "emergency")
 
 
-def hashes(tokens: Tokens, foreign: bool = False) -> tuple[Ints, Ints]:
-    """The text and bucket of each word, word pair, stem and kind of word.
+class Model(NamedTuple):
+    buckets: Ints  # those that it knows, in order. Others do not dilute a text
+    rarity: Floats  # how much of a text's length each takes up
+    weights: Floats
+    signs: Floats  # the weight of each sign, the last being the intercept
 
-    A `foreign` text shows only what it would in a script that training has none of: its marks and kinds of word.
-    """
-    word, kind, text = tokens.all["word"], tokens.all["kind"], tokens.text
-    shown: Flags = ~tokens.are(Kind.WORD if foreign else Kind.UNSPACED)
-    if foreign:
-        plain = kind & ~np.uint32(Kind.CAPITAL | Kind.TAG | Kind.BREAK) | np.uint32(Kind.UNSPACED | Kind.CONTENT)
-        kind = np.where(shown | tokens.are(Kind.NUMBER), kind, plain)
-    joined = (text[1:] == text[:-1]) & shown[1:] & shown[:-1]
-    pairs = (word[:-1] * 1000003 + word[1:])[joined]
-    buckets = np.concatenate([word[shown], pairs, tokens.all["term"][shown] + 7, kind * 7919])
-    return np.concatenate([text[shown], text[1:][joined], text[shown], text], dtype=np.int32), buckets % BUCKETS
+    def log_odds(self, features: Features) -> Floats:
+        return Models({"": self}).log_odds(features)[""]
 
 
-def features(text: Ints, column: Ints, shape: tuple[int, int]) -> sparse.csr_array:
-    """A unit-length row for each text. Buckets that training never saw have the column -1, and do not dilute it."""
-    known = column >= 0
-    matrix = sparse.csr_array((np.ones(known.sum(), np.float32), (text[known], column[known])), shape)
-    sizes = np.diff(matrix.indptr)
-    matrix.data[:] = np.repeat(np.maximum(sizes, 1) ** -0.5, sizes)
-    return matrix
+class Models:
+    """Several models, which read a batch in one pass."""
+
+    def __init__(self, models: Mapping[str, Model]) -> None:
+        self._models = dict(models)
+        self._column = np.zeros(BUCKETS, np.int32)  # column 0 takes what no model knows
+        for model in models.values():
+            self._column[model.buckets] = 1
+        known = np.flatnonzero(self._column)
+        self._column[known] = 1 + np.arange(len(known))
+        self._table = np.zeros((1 + len(known), 2 * len(models)), np.float32)
+        for n, model in enumerate(models.values()):
+            rarity, rows = model.rarity.astype(np.float32), self._column[model.buckets]
+            self._table[rows, 2 * n], self._table[rows, 2 * n + 1] = rarity * model.weights, rarity**2
+
+    def log_odds(self, features: Features) -> dict[str, Floats]:
+        words = features.words
+        rows = sparse.csr_array((words.data, self._column[words.indices], words.indptr), (len(features), len(self._table)))
+        sums = rows @ self._table
+        by_words = sums[:, ::2] / np.sqrt(np.maximum(sums[:, 1::2], 1))
+        # Summed row by row, so that a text's score does not depend on its batch.
+        return {
+            name: by_words[:, n] + (features.signs * model.signs).sum(axis=1)
+            for n, (name, model) in enumerate(self._models.items())
+        }
 
 
-def columns(buckets: Ints) -> Ints:
-    """For every bucket, its place among these, or -1."""
-    column = np.full(BUCKETS, -1, np.int32)
-    column[buckets] = np.arange(len(buckets))
-    return column
+class Recipe(NamedTuple):
+    freedom: float = 4  # the inverse of the penalty on large weights
+    signs: float = 0.3  # how loudly a sign speaks beside the words; 0 leaves signs out
+    rarity: float = 1  # the power of a word's inverse document frequency
+    balance: float = 1  # 1 makes both classes weigh the same, and 0 leaves them as they come
 
 
-def predict(tokens: Tokens) -> dict[str, Floats]:
-    """Each model's probability for each text."""
-    (column, weights), (text, bucket) = _shipped(), hashes(tokens)
-    rows = features(text, column[bucket], (tokens.texts, len(weights) - 1))
-    return dict(zip(MODELS, logistic(rows @ weights[:-1] + weights[-1]).T, strict=True))
+def recurring(features: Features, group: Ints | None = None, least: int = 2) -> Ints:
+    """The buckets that are seen in at least so many texts, or groups of texts."""
+    words = features.words
+    if group is not None:
+        words = sparse.csr_array((np.ones(len(group)), (group, np.arange(len(group))))) @ words
+    return np.flatnonzero(np.bincount(words.indices) >= least).astype(np.int32)
 
 
-def unknown(tokens: Tokens) -> Flags:
-    """Which words did not recur across the disasters of the training data. With a capital, one is likely a name."""
-    return np.asarray(_shipped()[0][tokens.all["word"] % BUCKETS] < 0)
+def fit(
+    features: Features,
+    truth: Flags | Floats,
+    recipe: Recipe,
+    *,
+    weight: Floats | float = 1.0,
+    start: Floats | float = 0.0,
+    buckets: Ints | None = None,
+) -> Model:
+    """A model of what must be added to the log-odds `start` to give the truth, which may be a chance."""
+    from scipy.optimize import minimize
+
+    buckets = recurring(features) if buckets is None else buckets
+    words = features.words[:, buckets].astype(float)
+    rarity = ((np.log((1 + len(features)) / (1 + words.sum(axis=0))) + 1) ** recipe.rarity).astype(np.float16)
+    words.data = rarity.astype(float)[words.indices]
+    words.data /= np.repeat(np.sqrt((words * words).sum(axis=1)), np.diff(words.indptr))
+    loudness = np.append(np.full(len(SIGNS) - 1, recipe.signs), 1)
+    rows = sparse.hstack([words, sparse.csr_array(features.signs * loudness)], "csr")
+
+    truth, weight = truth.astype(float), np.broadcast_to(weight, len(truth)).astype(float)
+    if recipe.balance:
+        share = np.average(truth, weights=weight)
+        weight = weight * np.where(truth > 0.5, 2 * share, 2 - 2 * share) ** -recipe.balance
+    penalty, total = np.append(np.full(rows.shape[1] - 1, 1 / recipe.freedom), 0), weight.sum()
+
+    def loss(weights: Floats) -> tuple[float, Floats]:
+        log_odds = rows @ weights + start
+        value = weight @ (np.logaddexp(0, log_odds) - truth * log_odds) + penalty @ weights**2 / 2
+        return value / total, (rows.T @ (weight * (logistic(log_odds) - truth)) + penalty * weights) / total
+
+    best = minimize(loss, np.zeros(rows.shape[1]), jac=True, method="L-BFGS-B", options={"gtol": 1e-4, "ftol": 1e-14}).x
+    return Model(buckets, rarity, best[: len(buckets)].astype(np.float16), (best[len(buckets) :] * loudness).astype(np.float16))
+
+
+def pack(models: Mapping[str, Model]) -> bytes:
+    file = BytesIO()
+    arrays = {f"{name} {field}": array for name, model in models.items() for field, array in model._asdict().items()}
+    np.savez_compressed(file, allow_pickle=False, **arrays)
+    return file.getvalue()
+
+
+def unpack(packed: bytes) -> dict[str, Model]:
+    with np.load(BytesIO(packed)) as file:
+        names = dict.fromkeys(key.split()[0] for key in file)
+        return {name: Model(*(file[f"{name} {field}"] for field in Model._fields)) for name in names}
 
 
 @cache
-def _shipped() -> tuple[Ints, Floats]:
-    """The weights have a column for each model, a row for each known bucket, and the intercepts last."""
-    with np.load(WEIGHTS) as file:
-        return columns(file["buckets"]), file["weights"].astype(np.float32)
+def shipped() -> dict[str, Model]:
+    return unpack(WEIGHTS.read_bytes())

@@ -1,4 +1,4 @@
-"""All that is worked out from a text alone: its mood, its stance, and whether it can be quoted."""
+"""All that is worked out from a text alone: its mood, its intent, its stance, and whether it can be quoted."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -7,8 +7,9 @@ from zlib import crc32
 
 import numpy as np
 
-from bot.arrays import Flags, Floats, Rows, number
-from bot.text import details, linear, places, stance
+from bot.arrays import Flags, Floats, Rows, logistic, number
+from bot.text import details, figurative, intent, places, stance
+from bot.text.classifiers import Classifiers, as_shipped, unknown
 from bot.text.tokens import Tokens, term, tokenise
 from bot.text.words import Kind
 
@@ -17,7 +18,11 @@ READING = np.dtype(
         ("neutral", "f4"),  # the chance that it is a report and not a feeling
         ("urgent", "f4"),  # that it tells of casualties, damage or a warning
         ("emergency", "f4"),  # that it is about an emergency at all
+        ("intent", "i1"),  # its place in INTENTS
+        ("priority", "f4"),  # among calls for help, or among questions
+        ("figure", "?"),  # has a hazard's name, and seems not to mean the hazard
         ("length", "i4"),
+        ("words", "i4"),  # that carry meaning, outside hashtags
         ("place", "u4"),  # the term that stands for its place, or 0
         ("relays", "u4"),  # the hash of the outlet or account that it credits, or 0
         ("subject", "u4"),  # this and the next two are its Detail
@@ -70,18 +75,22 @@ _CLIPPED = re.compile(r"(?:…|\.\.\.)[\s\"”]*(?:(?:https?:\S*|[#@]\w+|via)\s*
 _LINK = re.compile(r"https?:\S*")
 
 
-def read(texts: Sequence[str], mood: str) -> tuple[Rows, Tokens]:
+def read(texts: Sequence[str], mood: str, classifiers: Classifiers | None = None) -> tuple[Rows, Tokens]:
     """A READING of each text, and the tokens with their stance marked."""
     plain = tokenise(texts)
     tokens, rows = stance.mark(plain), np.zeros(len(texts), READING)
-    for model, chances in linear.predict(plain).items():
-        rows[model] = chances
+    classifiers = classifiers or as_shipped()
+    log_odds = classifiers.log_odds(features := classifiers.features(plain))
+    for model in ("neutral", "urgent", "emergency"):
+        rows[model] = logistic(log_odds[model])
+    rows["intent"], rows["priority"] = intent.choose(log_odds), intent.priority(log_odds, features)
+    rows["figure"] = figurative.doubted(plain, logistic(log_odds["literal"]), rows["neutral"])
     if mood != "learned":
         rows["neutral"] = ~tokens.has(Kind.FEELING) if mood == "lexicon" else _vader_neutral(texts)
     for field, kind in _KINDS.items():
         rows[field] = tokens.has(kind)
     rows["whole"] = [not (("…" in text or "..." in text) and _is_clipped(text)) for text in texts]
-    rows["stands_alone"] = _stands_alone(tokens)
+    rows["stands_alone"], rows["words"] = _stands_alone(tokens), tokens.count(tokens.are(Kind.CONTENT) & ~tokens.are(Kind.TAG))
     rows["length"] = list(map(len, texts))
     rows["instructs"] = (
         tokens.count(tokens.spell(_INSTRUCTING) | tokens.after(tokens.spell("do")) & tokens.spell("not")) > 0
@@ -119,7 +128,8 @@ def _search(texts: Sequence[str], tokens: Tokens, rows: Rows) -> None:
     needy = ((rows["changes"] == details.Changes.UPWARD) | rows["warns"])[tokens.text] | tokens.are(Kind.CONTRADICTED)
     needy &= (rows["place"] == 0)[tokens.text] & ~tokens.after(tokens.spell(". ! ?"))
     names = tokens.are(Kind.CAPITAL) & tokens.are(Kind.CONTENT) & ~tokens.are(Kind.TAG) & needy
-    first = np.flatnonzero(names & linear.unknown(tokens))
+    first = np.flatnonzero(names)
+    first = first[unknown(tokens.all["word"][first])]
     first = first[number(tokens.text[first])[1]]
     rows["place"][tokens.text[first]] = tokens.all["term"][first]
 

@@ -55,7 +55,7 @@ class Tokens:
     def are(self, kind: Kind) -> Flags:
         return np.asarray(self.all["kind"] & kind.value != 0)
 
-    def count(self, chosen: Flags) -> Ints:
+    def count(self, chosen: Flags | Ints) -> Ints:
         """How many of the chosen tokens each text has."""
         return np.bincount(self.text[chosen], minlength=self.texts)
 

@@ -1,0 +1,30 @@
+"""The posts that were set aside as figurative, and bringing them back."""
+
+from collections.abc import Sequence
+
+from sqlite_utils import Database
+
+from bot.text.figurative import reasons
+from store import flags
+from store.database import writing
+from store.errors import CalmwireError
+from store.events import Event
+from store.posts import Post
+
+
+def listed(db: Database, event: Event) -> dict[Post, str]:
+    """Each post with its reason, oldest first."""
+    posts = [post for _, post in flags.set_aside(db, event.id)]
+    return dict(zip(posts, reasons([post.words for post in posts]), strict=True))
+
+
+def restore(db: Database, event: Event, post_ids: Sequence[str]) -> int:
+    """Restores the posts and any with the same words, and says how many those were."""
+    with writing(db):
+        aside = flags.set_aside(db, event.id)
+        words = {post.id: post.words for _, post in aside}
+        if strangers := [post_id for post_id in post_ids if post_id not in words]:
+            raise CalmwireError(f"Post {strangers[0]} is not set aside. `calmwire posts --set-aside` lists the ids.")
+        chosen = {words[post_id] for post_id in post_ids}
+        flags.restore(db, event.id, seqs := [seq for seq, post in aside if post.words in chosen])
+    return len(seqs)

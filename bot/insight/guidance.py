@@ -1,0 +1,70 @@
+"""What the operator has taught, labelled and restored, applied to posts as they are read."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+import numpy as np
+from sqlite_utils import Database
+
+from bot.arrays import Rows, find, pair
+from bot.insight import lists
+from bot.settings import Settings
+from bot.text import intent
+from bot.text.classifiers import EVERY_TEXT, Classifiers, as_shipped
+from bot.text.intent import INTENTS, REQUEST
+from bot.text.linear import Model, unpack
+from bot.text.tokens import tokenise
+from store import flags, labels
+from store.posts import BATCH, Post
+
+
+def taught(db: Database, event: int) -> dict[str, Model]:
+    return {name: model for packed in labels.models(db, event) for name, model in unpack(packed).items()}
+
+
+def classifiers(db: Database, event: int, names: Iterable[str] = EVERY_TEXT) -> Classifiers:
+    models, clues = taught(db, event), lists.added("clues")
+    return Classifiers(models, clues, names) if models or clues or names != EVERY_TEXT else as_shipped()
+
+
+def intents(db: Database, event: int, settings: Settings, posts: Iterable[Post]) -> Iterator[tuple[Post, str]]:
+    """Each post with its intent, whether or not it was analysed."""
+    reader, rest = classifiers(db, event, INTENTS[:-1]), iter(posts)
+    labelled = {each.post.original_id or each.post.id: each.label for each in labels.every(db, event, "intent")}
+    while batch := list(islice(rest, BATCH)):
+        texts = list(dict.fromkeys(post.words for post in batch))
+        chosen = dict(zip(texts, intent.choose(reader.log_odds(reader.features(tokenise(texts)))).tolist(), strict=True))
+        for post in batch:
+            read = INTENTS[intent.ANNOUNCEMENT if settings.is_official(post) else chosen[post.words]]
+            yield post, labelled.get(post.original_id or post.id, read)
+
+
+class Guidance:
+    """A window's view of the operator's decisions, which may change between any two ticks."""
+
+    def __init__(self, event: int) -> None:
+        self._event, self._clues = event, lists.added("clues")
+        self._models: list[int] = []
+        self.classifiers = Classifiers({}, self._clues) if self._clues else as_shipped()
+
+    def refresh(self, db: Database) -> bool:
+        """Takes up newly trained models, and says whether there were any."""
+        before, self._models = self._models, labels.model_ids(db, self._event)
+        if before != self._models:
+            self.classifiers = Classifiers(taught(db, self._event), self._clues)
+        return before != self._models
+
+    def apply(self, db: Database, posts: Rows) -> None:
+        """Settles which of the window's posts are calls for help and which are set aside. Reposts follow originals."""
+        labelled = labels.intents(db, self._event)
+        place = find(np.array([seq for seq, _ in labelled], int), posts["seq"])
+        given = np.array([INTENTS.index(label) for _, label in labelled], int)[place >= 0]
+        label = find(posts["id_key"], posts["id_key"][place[place >= 0]])
+        posts["intent"][label >= 0] = given[label[label >= 0]]
+        posts["calls"] = posts["intent"] == REQUEST
+
+        restored = np.isin(posts["seq"], flags.restored(db, self._event))
+        restored = np.isin(posts["text_key"], posts["text_key"][restored])
+        posts["emergency"][restored] = np.maximum(posts["emergency"][restored], 0.5)  # or it would be off topic instead
+        posts["figurative"] &= ~restored & ~posts["calls"]
+        posts["text_key"] = pair(posts["text_key"], 2 * posts["calls"] + posts["figurative"])

@@ -1,0 +1,80 @@
+"""What a post's writer wants, after S-Sense (Haruechaiyasak and others, 2013): a yes or no model for each intent."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from bot.arrays import Floats, Ints
+from bot.text.features import SIGNS, Features
+
+INTENTS = ("request", "question", "sentiment", "announcement")
+REQUEST, QUESTION, SENTIMENT, ANNOUNCEMENT = range(len(INTENTS))
+# How concrete an appeal is: somebody asks, for something, for somebody, somewhere.
+_CONCRETE = {
+    "plea": 2,
+    "rescue": 2,
+    "need near supplies": 2,
+    "need beside supplies": 1,
+    "need near urgent": 0.6,
+    "missing near own": 1,
+    "need near aid": 0.3,
+    "plea near supplies": 0.6,
+    "trapped": 1.5,
+    "peril": 1.4,
+    "lacking": 1.5,
+    "missing": 2,
+    "own": 1.5,
+    "vulnerable": 0.6,
+    "address": 0.6,
+    "contact": 0.6,
+    "urgent": 0.3,
+    "please": 0.3,
+    "prayer": -2,
+    "offer": -2.5,
+    "over": -1,
+    "money": -1.5,
+    "figures": -0.6,
+    "authority": -0.6,
+    "advert": -2,
+}
+_SPECIFIC = "need near supplies", "plea near supplies", "trapped near own", "missing", "peril", "contact"
+SHORT = 80  # features, which is about 25 words
+CALL = 2.8  # from this much, a text is a call whatever its other words
+# No calls in a script without spaces were there to learn from, so in one a plea alone is enough.
+UNSPACED_CALL = 1.9
+
+
+def concreteness(features: Features) -> Floats:
+    """A long text meets more clues by chance, so each counts for less there, unless it stands near its partner."""
+    size = np.diff(features.words.indptr) / np.where(features.sign("unspaced"), 4 * SHORT, SHORT)
+    weights = np.array([_CONCRETE.get(sign, 0) for sign in SIGNS])
+    by_chance = (weights > 0) & [" " not in sign for sign in SIGNS]
+    diluted, firm = ((features.signs * (weights * chosen)).sum(axis=1) for chosen in (by_chance, ~by_chance))
+    return np.asarray(diluted / size.clip(1, 1.5) + firm)
+
+
+def by_rules(features: Features) -> dict[str, Floats]:
+    """The least log-odds that clues give. They overrule a model's no, since a lost call is the worse mistake."""
+    unspaced = features.sign("unspaced")
+    asks = features.sign("question") & ~features.sign("link") | features.sign("asking") & unspaced
+    return {
+        "request": 2 * (concreteness(features) - np.where(unspaced, UNSPACED_CALL, CALL)),
+        "question": np.where(asks, 1, -np.inf),
+    }
+
+
+def choose(log_odds: Mapping[str, Floats]) -> Ints:
+    """The first intent whose model says yes."""
+    return np.select([log_odds[name] >= 0 for name in INTENTS[:-1]], range(ANNOUNCEMENT), ANNOUNCEMENT)
+
+
+def priority(log_odds: Mapping[str, Floats], features: Features) -> Floats:
+    """A concrete call comes before news of need, and a practical question before a rhetorical one."""
+    specific = np.any([features.sign(name) for name in _SPECIFIC], axis=0)
+    remote = sum(features.sign(name) for name in ("figures", "prayer", "money"))
+    on_topic = np.maximum(log_odds["emergency"], log_odds["literal"]).clip(-3, 0) / 3
+    of_call = concreteness(features) + 1.5 * specific - remote + log_odds["request"].clip(max=4) / 2 + on_topic
+    practical = sum(features.sign(name) for name in ("asking", "supplies", "address", "missing", "own"))
+    idle = sum(features.sign(name) for name in ("link", "feeling", "exclaims", "advert", "prayer"))
+    of_question = practical + features.sign("asking") - idle + log_odds["emergency"].clip(-3, 1) / 2
+    return np.where(log_odds["request"] >= 0, of_call, of_question)
