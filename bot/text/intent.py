@@ -14,7 +14,7 @@ _CONCRETE = {
     "plea": 2,
     "rescue": 2,
     "need near supplies": 2,
-    "need beside supplies": 1,
+    "need beside supplies": 0.7,
     "need near urgent": 0.6,
     "missing near own": 1,
     "need near aid": 0.3,
@@ -37,7 +37,7 @@ _CONCRETE = {
     "authority": -0.6,
     "advert": -2,
 }
-_SPECIFIC = "need near supplies", "plea near supplies", "trapped near own", "missing", "peril", "contact"
+_SPECIFIC = "need near supplies", "plea near supplies", "trapped near own", "missing", "peril"
 SHORT = 80  # features, which is about 25 words
 CALL = 2.8  # from this much, a text is a call whatever its other words
 # No calls in a script without spaces were there to learn from, so in one a plea alone is enough.
@@ -73,7 +73,7 @@ def priority(log_odds: Mapping[str, Floats], features: Features) -> Floats:
     specific = np.any([features.sign(name) for name in _SPECIFIC], axis=0)
     remote = sum(features.sign(name) for name in ("figures", "prayer", "money"))
     on_topic = np.maximum(log_odds["emergency"], log_odds["literal"]).clip(-3, 0) / 3
-    of_call = concreteness(features) + 1.5 * specific - remote + log_odds["request"].clip(max=4) / 2 + on_topic
+    of_call = concreteness(features) + 2.5 * specific - remote + log_odds["request"].clip(max=4) / 2 + on_topic
     practical = sum(features.sign(name) for name in ("asking", "supplies", "address", "missing", "own"))
     idle = sum(features.sign(name) for name in ("link", "feeling", "exclaims", "advert", "prayer"))
     of_question = practical + features.sign("asking") - idle + log_odds["emergency"].clip(-3, 1) / 2
