@@ -1,6 +1,7 @@
 """Why a claim stands where it does, read from what the analysis stored."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from sqlite_utils import Database
 
@@ -13,6 +14,9 @@ from store.events import Event
 from store.history import Entry
 from store.items import Item
 from store.posts import Post
+
+if TYPE_CHECKING:
+    from bot.insight.colours import Colouring
 
 LISTED = 10
 NOTICEABLE = 0.05
@@ -52,6 +56,7 @@ class Explanation:
     rival: Shown | None
     told: list[Item]
     moves: list[Entry]  # the digests at which its standing changed
+    colouring: "Colouring"
 
 
 def find_claim(db: Database, event: Event, claim_id: int) -> Shown:
@@ -74,6 +79,8 @@ def as_it_stood(db: Database, event: Event, at: int) -> tuple[int, list[Shown]]:
 
 
 def explain(db: Database, event: Event, settings: Settings, claim_id: int) -> Explanation:
+    from bot.insight import colours
+
     shown = find_claim(db, event, claim_id)
     claim = shown.claim
     reasons = [f"Claim {claim_id} was merged into this one."] if claim.id != claim_id else []
@@ -106,6 +113,7 @@ def explain(db: Database, event: Event, settings: Settings, claim_id: int) -> Ex
         claims.get(db, event.id, claim.rival),
         told,
         _moves(history.of_claim(db, event.id, claim.id)),
+        colours.of_claim(db, event.id, settings, shown),
     )
 
 

@@ -1,7 +1,8 @@
 """The commands that only read."""
 
 from datetime import tzinfo
-from itertools import chain
+from enum import StrEnum
+from itertools import chain, islice
 from typing import Annotated
 
 import typer
@@ -13,6 +14,7 @@ import store.posts
 from bot import suggestions
 from bot.explain import as_it_stood
 from bot.explain import explain as explain_claim
+from bot.insight import records
 from bot.settings import moment
 from cli import shapes, views
 from cli.options import All, ClaimId, EventName, Json, Top, claim_id, open_event
@@ -24,6 +26,7 @@ from store.events import Event
 from store.posts import END_OF_TIME
 
 SOURCES_CONSIDERED = 2000  # as possible officials
+Intent = StrEnum("Intent", ["request", "question", "sentiment", "announcement"])
 
 
 def claims(
@@ -70,28 +73,45 @@ def explain(id: ClaimId, event: EventName = None, json: Json = False) -> None:
 
 
 def sources(top: Top = 20, all_: All = False, event: EventName = None, json: Json = False) -> None:
-    """List the sources that witnessed most claims, with their reliability and mood sensitivity.
+    """List the sources that witnessed most claims, with their scores and their track record across events.
 
     Example: calmwire sources --top 50
     """
     db, found, chosen = open_event(event, analysed=True)
     listed = store.claims.sources(db, found.id, None if all_ else max(top, SOURCES_CONSIDERED))
     suggested, listed = suggestions.officials(listed, chosen), listed if all_ else listed[:top]
+    with reading(db):
+        known = records.of_sources(db, found.id, [source.id for source in listed])
     if json:
-        print_json_array(source._asdict() | {"suggested": source.source in suggested} for source in listed)
+        print_json_array(
+            source._asdict()
+            | {
+                "suggested": source.source in suggested,
+                "track_record": known[source.id]._asdict() if source.id in known else None,
+            }
+            for source in listed
+        )
         return
     rows = (
         [text(f"@{source.source}"), text(source.posts), text(source.witnessed)]
         + [text("-" if score is None else f"{score:.2f}") for score in (source.reliability, source.mood_sensitivity)]
+        + [text(_record(known.get(source.id)))]
         for source in listed
     )
-    print_table(["Source", "Posts", "Witnessed", "Reliability", "Mood sensitivity"], rows)
+    print_table(["Source", "Posts", "Witnessed", "Reliability", "Mood sensitivity", "Track record"], rows)
+    if known:
+        note(
+            "A track record is survival (settled reports, events). It does not predict truth, and no rank uses it.",
+            "dim",
+        )
     if suggested:
         note(f"Named like agencies: @{', @'.join(suggested)}. Check each, and list the real ones as `official`.")
 
 
 def posts(
     search: Annotated[str, typer.Option(metavar="WORDS", help="Only posts that have all these words.")] = "",
+    intent: Annotated[Intent | None, typer.Option(help="Only posts with this intent.", case_sensitive=False)] = None,
+    set_aside: Annotated[bool, typer.Option("--set-aside", help="Only figurative posts, with the reason.")] = False,
     top: Top = 20,
     all_: All = False,
     event: EventName = None,
@@ -101,15 +121,40 @@ def posts(
 
     Example: calmwire posts --search "bridge closed"
     """
-    db, found, chosen = open_event(event)
-    listed = store.posts.latest(db, found.id, None if all_ else top, search)
-    if json:
-        print_json_array(shapes.post(post, chosen.zone) for post in listed)
-    elif first := next(listed, None):
-        rows = ([text(clock(p.at, chosen.zone)), text(f"@{p.source}"), text(p.text)] for p in chain([first], listed))
-        print_table(["Time", "Source", "Text"], rows)
+    from bot.insight import aside, guidance
+
+    db, found, chosen = open_event(event, analysed=set_aside)
+    limit, reasons = None if all_ else top, aside.listed(db, found) if set_aside else {}
+    if intent or set_aside:
+        stored = store.posts.latest(db, found.id, None, search) if search or not set_aside else reasons
+        newest = [post for post in stored if not set_aside or post in reasons][::-1]
+        read = (each for each in guidance.intents(db, found.id, chosen, newest) if intent in (None, each[1]))
+        listed = iter(list(islice(read, limit))[::-1])
     else:
-        note("No post has all those words. Try fewer." if search else "No posts are stored yet.")
+        listed = guidance.intents(db, found.id, chosen, store.posts.latest(db, found.id, limit, search))
+    if json:
+        print_json_array(
+            shapes.post(post, chosen.zone) | {"intent": its} | ({"reason": reasons[post]} if set_aside else {})
+            for post, its in listed
+        )
+    elif not (first := next(listed, None)):
+        unmatched = "No post has all those words. Try fewer." if search else "No posts are stored yet."
+        note("No post matches." if intent or set_aside else unmatched)
+    elif set_aside:
+        print_table(
+            ["Post", "Text"],
+            ([text(post.id), text(f"{post.words} ({reasons[post]})")] for post, _ in chain([first], listed)),
+        )
+    else:
+        rows = (
+            list(map(text, (clock(p.at, chosen.zone), f"@{p.source}", its, p.text)))
+            for p, its in chain([first], listed)
+        )
+        print_table(["Time", "Source", "Intent", "Text"], rows)
+
+
+def _record(record: records.Record | None) -> str:
+    return f"{record.survival:.2f} ({record.reports}, {record.events})" if record else "-"
 
 
 def _time(typed: str, zone: tzinfo) -> int:

@@ -55,6 +55,11 @@ def explanation(db: Database, event: Event, why: Explanation, zone: tzinfo) -> S
         "reasons": why.reasons,
         "earliest": post(why.earliest, zone),
         "first_witnesses": [post(witness, zone) for witness in why.witnesses],
+        "words": [word._asdict() for word in why.colouring.words],
+        "values": [
+            each._asdict() | {"first_at": iso(each.first_at, zone), "last_at": iso(each.last_at, zone)}
+            for each in why.colouring.values
+        ],
         "moves": [
             {"at": iso(move.at, zone), "rank": move.rank, "status": move.status, "credibility": move.credibility}
             for move in why.moves

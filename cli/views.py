@@ -1,6 +1,8 @@
 """How digests and evidence look, in commands and on the dashboard alike."""
 
 from datetime import tzinfo
+from itertools import groupby
+from typing import TYPE_CHECKING
 
 from rich.console import Group, RenderableType
 from rich.padding import Padding
@@ -12,6 +14,16 @@ from cli.output import STATUS_STYLES, clock, text
 from store.history import Entry
 from store.items import Item, State
 from store.posts import Post
+
+if TYPE_CHECKING:
+    from bot.insight.colours import Colouring
+
+_MARKS = {
+    "repeated": ("[={}]", "bold"),
+    "single-source": ("[?{}]", "cyan"),
+    "contested": ("[!{}]", "black on yellow"),
+    "updated": ("[^{}]", "magenta"),
+}
 
 
 def digest(name: str, items: list[Item], zone: tzinfo) -> RenderableType:
@@ -29,14 +41,6 @@ def digest(name: str, items: list[Item], zone: tzinfo) -> RenderableType:
 def evidence(explanation: Explanation, zone: tzinfo) -> RenderableType:
     claim, post, _ = explanation.shown
 
-    def section(title: str, lines: list[Text]) -> list[RenderableType]:
-        indented = [Padding(line, (0, 0, 0, 2), expand=False) for line in lines]
-        return [Text(f"\n{title}", "bold"), *indented] if lines else []
-
-    def quoted(post: Post) -> Text:
-        who = text(f"{clock(post.written_at, zone)} @{post.writer}", "dim")
-        return Text(" ").join([who, text(post.words), text(f"(post {post.id})", "dim")])
-
     rival, listed = explanation.rival, len(explanation.witnesses)
     heading = Text.assemble(
         (f"Claim {claim.id}: ", "bold"),
@@ -45,17 +49,55 @@ def evidence(explanation: Explanation, zone: tzinfo) -> RenderableType:
     )
     return Group(
         heading,
-        quoted(post),
-        *(section(f"{claim.status.capitalize()} by claim {rival.claim.id}", [quoted(rival.post)]) if rival else []),
+        quoted(post, zone),
+        *(
+            section(f"{claim.status.capitalize()} by claim {rival.claim.id}", [quoted(rival.post, zone)])
+            if rival
+            else []
+        ),
+        *section("Its words", _coloured(explanation.colouring, zone)),
         *section("Why", [text(reason) for reason in explanation.reasons]),
-        *section("Earliest post collected", [quoted(explanation.earliest)]),
+        *section("Earliest post collected", [quoted(explanation.earliest, zone)]),
         *section(
             "Independent sources" if claim.witnesses <= listed else f"The first {listed} independent sources",
-            list(map(quoted, explanation.witnesses)),
+            [quoted(witness, zone) for witness in explanation.witnesses],
         ),
         *section("How it moved", [_move(entry, zone) for entry in explanation.moves]),
         *section("Items", [text(f"{clock(i.at, zone)} {i.kind}, {i.state}: {i.text}") for i in explanation.told]),
     )
+
+
+def section(title: str, lines: list[Text]) -> list[RenderableType]:
+    indented = [Padding(line, (0, 0, 0, 2), expand=False) for line in lines]
+    return [Text.assemble("\n", text(title, "bold")), *indented] if lines else []
+
+
+def quoted(post: Post, zone: tzinfo) -> Text:
+    who = text(f"{clock(post.written_at, zone)} @{post.writer}", "dim")
+    return Text(" ").join([who, text(post.words), text(f"(post {post.id})", "dim")])
+
+
+def _coloured(colouring: "Colouring", zone: tzinfo) -> list[Text]:
+    """The signs say all that the colours do. No colour is green, since repeated does not mean true."""
+    if not (marks := {word.mark for word in colouring.words if word.mark}):
+        return []
+    runs = []
+    for mark, run in groupby(colouring.words, lambda word: word.mark):
+        signs, style = _MARKS[mark] if mark else ("{}", "dim")
+        runs.append(text(signs.format(" ".join(word.text for word in run)), style))
+    key = Text("  ").join(text(signs.format(mark), style) for mark, (signs, style) in _MARKS.items() if mark in marks)
+    values = [
+        text(
+            f"{each.value:,.10g} {each.what}: sources {each.sources},"
+            f" {clock(each.first_at, zone)} to {clock(each.last_at, zone)}"
+        )
+        for each in colouring.values
+    ]
+    return [
+        Text(" ").join(runs),
+        Text.assemble(("Key: ", "dim"), key, (". Repeated does not mean true.", "dim")),
+        *values,
+    ]
 
 
 def _move(entry: Entry, zone: tzinfo) -> Text:

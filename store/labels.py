@@ -1,6 +1,5 @@
 """An operator's labels, and the models that were trained on them."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from sqlite_utils import Database
@@ -18,18 +17,23 @@ TASKS = {
 class Labelled(NamedTuple):
     seq: int
     label: str
-    at: int
+    number: int  # counts up as labels are given
     clue: str  # the words of the post that gave it away, or ""
     post: Post
 
 
 def seq_of(db: Database, event: int, post_id: str) -> int | None:
-    return db.execute("select max(seq) from posts where event = ? and id = ?", [event, post_id]).fetchone()[0]  # type: ignore[no-any-return]
+    row = db.execute("select seq from posts where event = ? and id = ?", [event, post_id]).fetchone()
+    return int(row[0]) if row else None
 
 
 def add(db: Database, event: int, seq: int, task: str, label: str, at: int, clue: tuple[int, int]) -> None:
     """The clue is kept as its place in the post's words, so that it goes when the post does."""
-    db.execute("insert or replace into labels values (?, ?, ?, ?, ?, ?, ?)", [event, seq, task, label, at, *clue])
+    db.execute(
+        "insert or replace into labels select ?1, ?2, ?3, ?4, ?5, ?6, ?7, coalesce(max(number), 0) + 1"
+        " from labels where event = ?1",
+        [event, seq, task, label, at, *clue],
+    )
 
 
 def remove(db: Database, event: int, seq: int) -> None:
@@ -38,12 +42,14 @@ def remove(db: Database, event: int, seq: int) -> None:
 
 def every(db: Database, event: int, task: str) -> list[Labelled]:
     rows = db.execute(
-        f"select seq, label, labels.at, clue_start, clue_end, {COLUMNS} from labels cross join posts on seq = post"
+        f"select seq, label, number, clue_start, clue_end, {COLUMNS} from labels cross join posts on seq = post"
         " where labels.event = ? and task = ? order by seq",
         [event, task],
     )
-    found = ((*row[:5], Post._make(row[5:])) for row in rows)
-    return [Labelled(seq, label, at, post.words[start:end], post) for seq, label, at, start, end, post in found]
+    return [
+        Labelled(seq, label, number, Post._make(post).words[start:end], Post._make(post))
+        for seq, label, number, start, end, *post in rows
+    ]
 
 
 def intents(db: Database, event: int) -> list[tuple[int, str]]:
@@ -60,8 +66,15 @@ def models(db: Database, event: int) -> list[bytes]:
     return [weights for (weights,) in db.execute("select weights from models where event = ?", [event])]
 
 
-def save_models(db: Database, event: int, weights: Mapping[str, bytes]) -> None:
-    db.conn.executemany(f"insert or replace into models (event, name, weights) values ({event:d}, ?, ?)", weights.items())
+def last_learned(db: Database, event: int, name: str) -> int:
+    """The number of the latest label that the model in use was trained on, or 0."""
+    row = db.execute("select last_label from models where event = ? and name = ?", [event, name]).fetchone()
+    return int(row[0]) if row else 0
+
+
+def save_model(db: Database, event: int, name: str, weights: bytes, last_label: int) -> None:
+    sql = "insert or replace into models (event, name, weights, last_label) values (?, ?, ?, ?)"
+    db.execute(sql, [event, name, weights, last_label])
 
 
 def drop_models(db: Database, event: int) -> None:

@@ -64,7 +64,9 @@ def fit(many: Iterable[Floats], day: int = 0) -> Floats:
         t = np.arange(2, len(series) - AHEAD)
         t = t[counts[t] + counts[t - 1] + counts[t - 2] > 0]
         seen_rows.append(seen[t])
-        change_rows.append(np.log1p(counts[t[:, None] + 1 + np.arange(AHEAD)]) - base[t, None] - rhythm(series, base, day)[t])
+        change_rows.append(
+            np.log1p(counts[t[:, None] + 1 + np.arange(AHEAD)]) - base[t, None] - rhythm(series, base, day)[t]
+        )
     seen, change = np.vstack(seen_rows), np.repeat(np.vstack(change_rows), len(QUANTILES), axis=1)
     quantile = np.tile(QUANTILES, AHEAD)
     care = np.repeat(2 / np.arange(1, AHEAD + 1), len(QUANTILES))  # the next interval matters most

@@ -33,7 +33,9 @@ def intents(db: Database, event: int, settings: Settings, posts: Iterable[Post])
     labelled = {each.post.original_id or each.post.id: each.label for each in labels.every(db, event, "intent")}
     while batch := list(islice(rest, BATCH)):
         texts = list(dict.fromkeys(post.words for post in batch))
-        chosen = dict(zip(texts, intent.choose(reader.log_odds(reader.features(tokenise(texts)))).tolist(), strict=True))
+        chosen = dict(
+            zip(texts, intent.choose(reader.log_odds(reader.features(tokenise(texts)))).tolist(), strict=True)
+        )
         for post in batch:
             read = INTENTS[intent.ANNOUNCEMENT if settings.is_official(post) else chosen[post.words]]
             yield post, labelled.get(post.original_id or post.id, read)

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlite_utils import Database
 
@@ -46,18 +46,18 @@ def queue(db: Database, event: Event) -> list[Entry]:
     return sorted(entries, key=lambda e: (e.state != State.OPEN, e.intent != "request", -e.score, e.claim))
 
 
-def mark(db: Database, event: Event, claim_ids: Sequence[int], state: State) -> list[Entry]:
-    """Sets the state of the posts that each entry has now, and returns the entries as they were."""
+def mark(db: Database, event: Event, states: Sequence[tuple[int, State]]) -> list[Entry]:
+    """Sets the state of the posts that each claim's entry has now, and returns those entries."""
     with writing(db):
         entries = queue(db, event)
         by_claim = {each.claim: entry for entry in entries for each in entry.posts} | {e.claim: e for e in entries}
-        chosen = []
-        for claim_id in claim_ids:
+        marked = []
+        for claim_id, state in states:
             if not (entry := by_claim.get(find_claim(db, event, claim_id).claim.id)):
-                raise CalmwireError(f"Claim {claim_id} is not in the queue. `calmwire requests --all` lists the ids.")
+                raise CalmwireError(f"Claim {claim_id} is not in the queue. `calmwire requests` lists the ids.")
             flags.set_state(db, event.id, [each.seq for each in entry.posts], state)
-            chosen.append(entry)
-    return chosen
+            marked.append(replace(entry, state=state))
+    return marked
 
 
 class _Marks:

@@ -29,7 +29,10 @@ class Classifiers:
     def log_odds(self, features: Features) -> dict[str, Floats]:
         learned = self._models.log_odds(features)
         least = intent.by_rules(features)
-        return {name: np.maximum(learned[name], least.get(name, -np.inf)) + learned.get(f"+{name}", 0) for name in self._names}
+        return {
+            name: np.maximum(learned[name], least.get(name, -np.inf)) + learned.get(f"+{name}", 0)
+            for name in self._names
+        }
 
 
 @cache

@@ -64,7 +64,10 @@ def features(tokens: Tokens, phrases: Phrases | None = None, *, foreign: bool = 
     words.data[:] = 1
     matches = (phrases or shipped_clues()).find(tokens)
     found = {group: np.sort(matches.token[matches.group == n]) for n, group in enumerate(CLUES)}
-    places = [*found.values(), *(_near(found[name.split()[0]], found[name.split()[2]], tokens, reach) for name, reach in _PAIRS.items())]
+    places = [
+        *found.values(),
+        *(_near(found[name.split()[0]], found[name.split()[2]], tokens, reach) for name, reach in _PAIRS.items()),
+    ]
     chosen = [*places, *map(tokens.are, _KINDS), tokens.spell("_url"), tokens.spell("!")]
     signs = np.ones((tokens.texts, len(SIGNS)), np.float32)
     signs[:, :-1] = np.transpose([tokens.count(each) > 0 for each in chosen])
@@ -77,7 +80,7 @@ def _near(these: Ints, those: Ints, tokens: Tokens, reach: int) -> Ints:
         return those
     nearest, text = those[(np.searchsorted(those, these) - [[1], [0]]).clip(0, len(those) - 1)], tokens.text
     reaches = np.where(tokens.all["kind"][these] & Kind.UNSPACED.value, 4 * reach, reach)
-    return these[((abs(nearest - these) <= reaches) & (text[nearest] == text[these])).any(axis=0)]
+    return np.compress(((abs(nearest - these) <= reaches) & (text[nearest] == text[these])).any(axis=0), these)
 
 
 def _hashes(tokens: Tokens, foreign: bool) -> tuple[Ints, Ints]:

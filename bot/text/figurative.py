@@ -72,7 +72,9 @@ def doubted(tokens: Tokens, literal: Floats, neutral: Floats) -> Flags:
     """Which texts name a hazard and seem not to mean one. Harm, warnings and reports get the benefit of the doubt."""
     idiom, hazard, scene = _phrases().flags(tokens).T
     unreadable_or_grave = tokens.has(Kind.UNSPACED | Kind.HARM | Kind.WARNING)
-    needed = np.select([idiom & scene, idiom, scene | (neutral >= 0.5)], [DESPITE_IDIOM_AT_SCENE, DESPITE_IDIOM, 0], LITERAL)
+    needed = np.select(
+        [idiom & scene, idiom, scene | (neutral >= 0.5)], [DESPITE_IDIOM_AT_SCENE, DESPITE_IDIOM, 0], LITERAL
+    )
     return np.asarray(hazard & ~unreadable_or_grave & (literal < needed))
 
 
@@ -80,7 +82,10 @@ def reasons(texts: Sequence[str]) -> list[str]:
     """Why each of these doubted texts is doubted."""
     tokens, found = tokenise(texts), ["It does not read as about an emergency."] * len(texts)
     matches = _phrases().find(tokens)
-    for group, reason in (("hazard", 'It says "{}", but does not read as about an emergency.'), ("idiom", '"{}" is a figure of speech.')):
+    for group, reason in (
+        ("hazard", 'It says "{}", but does not read as about an emergency.'),
+        ("idiom", '"{}" is a figure of speech.'),
+    ):
         for n in np.flatnonzero(matches.group == _phrases().groups.index(group)):
             found[tokens.text[matches.token[n]]] = reason.format(_phrases().phrases[matches.phrase[n]])
     return found

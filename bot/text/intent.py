@@ -77,4 +77,4 @@ def priority(log_odds: Mapping[str, Floats], features: Features) -> Floats:
     practical = sum(features.sign(name) for name in ("asking", "supplies", "address", "missing", "own"))
     idle = sum(features.sign(name) for name in ("link", "feeling", "exclaims", "advert", "prayer"))
     of_question = practical + features.sign("asking") - idle + log_odds["emergency"].clip(-3, 1) / 2
-    return np.where(log_odds["request"] >= 0, of_call, of_question)
+    return np.asarray(np.where(log_odds["request"] >= 0, of_call, of_question))

@@ -42,7 +42,9 @@ class Models:
 
     def log_odds(self, features: Features) -> dict[str, Floats]:
         words = features.words
-        rows = sparse.csr_array((words.data, self._column[words.indices], words.indptr), (len(features), len(self._table)))
+        rows = sparse.csr_array(
+            (words.data, self._column[words.indices], words.indptr), (len(features), len(self._table))
+        )
         sums = rows @ self._table
         by_words = sums[:, ::2] / np.sqrt(np.maximum(sums[:, 1::2], 1))
         # Summed row by row, so that a text's score does not depend on its batch.
@@ -99,7 +101,9 @@ def fit(
         return value / total, (rows.T @ (weight * (logistic(log_odds) - truth)) + penalty * weights) / total
 
     best = minimize(loss, np.zeros(rows.shape[1]), jac=True, method="L-BFGS-B", options={"gtol": 1e-4, "ftol": 1e-14}).x
-    return Model(buckets, rarity, best[: len(buckets)].astype(np.float16), (best[len(buckets) :] * loudness).astype(np.float16))
+    return Model(
+        buckets, rarity, best[: len(buckets)].astype(np.float16), (best[len(buckets) :] * loudness).astype(np.float16)
+    )
 
 
 def pack(models: Mapping[str, Model]) -> bytes:

@@ -78,7 +78,7 @@ def _sieve(keys: Ints, among: Ints) -> Flags:
     """A quick test that passes every key that is among these, and few others."""
     table = np.zeros(1 << 16, bool)
     table[among & 0xFFFF] = True
-    return table[keys & 0xFFFF]
+    return np.asarray(table[keys & 0xFFFF])
 
 
 def _join(left: Ints, right: Ints) -> tuple[Ints, Ints]:

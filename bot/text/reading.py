@@ -90,7 +90,10 @@ def read(texts: Sequence[str], mood: str, classifiers: Classifiers | None = None
     for field, kind in _KINDS.items():
         rows[field] = tokens.has(kind)
     rows["whole"] = [not (("…" in text or "..." in text) and _is_clipped(text)) for text in texts]
-    rows["stands_alone"], rows["words"] = _stands_alone(tokens), tokens.count(tokens.are(Kind.CONTENT) & ~tokens.are(Kind.TAG))
+    rows["stands_alone"], rows["words"] = (
+        _stands_alone(tokens),
+        tokens.count(tokens.are(Kind.CONTENT) & ~tokens.are(Kind.TAG)),
+    )
     rows["length"] = list(map(len, texts))
     rows["instructs"] = (
         tokens.count(tokens.spell(_INSTRUCTING) | tokens.after(tokens.spell("do")) & tokens.spell("not")) > 0

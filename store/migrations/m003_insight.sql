@@ -7,8 +7,9 @@ create table marks (
 
 create table labels (
     event integer not null, post integer not null, task text not null, label text not null, at integer not null,
-    clue_start integer not null, clue_end integer not null, primary key (event, post, task)) without rowid;
+    clue_start integer not null, clue_end integer not null, number integer not null,
+    primary key (event, post, task)) without rowid;
 
 create table models (
     id integer primary key autoincrement, event integer not null, name text not null, weights blob not null,
-    unique (event, name));
+    last_label integer not null, unique (event, name));

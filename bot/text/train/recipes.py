@@ -23,7 +23,11 @@ class Training:
     """Each method takes the CrisisLex posts that it may learn from."""
 
     def __init__(self, data: Path) -> None:
-        self.posts, self.messages, self.thai = corpora.crisislex(data), corpora.messages(data), corpora.thai(data, "train")
+        self.posts, self.messages, self.thai = (
+            corpora.crisislex(data),
+            corpora.messages(data),
+            corpora.thai(data, "train"),
+        )
         source, kind, worth, topic = (self.posts[column] for column in ("source", "type", "informativeness", "label"))
         self.disaster = self.posts["event"]
         self.event = np.unique(self.disaster, return_inverse=True)[1]
@@ -40,7 +44,9 @@ class Training:
         self._foreign = features(self.posts.tokens, foreign=True)
 
         label, seen = self.posts["request"], self.posts.features
-        suspect = np.any([seen.sign(name) for name in ("need", "plea", "rescue", "missing", "urgent", "contact")], axis=0)
+        suspect = np.any(
+            [seen.sign(name) for name in ("need", "plea", "rescue", "missing", "urgent", "contact")], axis=0
+        )
         self.calls, self._vague = label == "request", label == "vague"
         # A post that was not read counts as no request, unless it is on topic and has a clue of one.
         self.call_known = np.where(label == "", ~suspect | self.off_topic, label != "vague")
@@ -98,5 +104,9 @@ class Training:
         return fit(seen, self.thai["category"] == "neg", recipe, start=start, buckets=buckets[buckets >= SPACED])
 
     def every(self, chosen: Flags) -> dict[str, Model]:
-        intents = {"request": self.request(chosen), "question": self.question(chosen), "sentiment": self.sentiment(chosen)}
+        intents = {
+            "request": self.request(chosen),
+            "question": self.question(chosen),
+            "sentiment": self.sentiment(chosen),
+        }
         return self.mood(chosen) | intents | {"complaint": self.complaint()}

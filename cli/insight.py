@@ -1,0 +1,123 @@
+"""The commands for what else the stream holds: calls for help, concerns and forecasts."""
+
+from collections import Counter
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+import store.claims
+from bot import settings
+from bot.insight import requests as queue
+from cli import insight_shapes as shapes
+from cli import insight_views as views
+from cli.options import All, EventName, Json, Top, claim_id, open_event
+from cli.output import note, print_json, print_json_array, print_table, show
+from store.database import reading
+from store.errors import CalmwireError
+from store.flags import State
+
+Asked = StrEnum("Asked", ["request", "question"])
+MOST_AHEAD = 6
+
+
+def _ids(effect: str) -> object:
+    return typer.Option(metavar="ID", help=f"{effect}. May be repeated.")
+
+
+def requests(
+    handle: Annotated[list[str] | None, _ids("Mark an entry as handled")] = None,
+    dismiss: Annotated[list[str] | None, _ids("Mark an entry as needing nothing")] = None,
+    reopen: Annotated[list[str] | None, _ids("Put an entry back in the queue")] = None,
+    intent: Annotated[
+        Asked | None, typer.Option(help="Only calls for help, or only questions.", case_sensitive=False)
+    ] = None,
+    state: Annotated[State, typer.Option(help="Only entries in this state.", case_sensitive=False)] = State.OPEN,
+    top: Top = 20,
+    all_: All = False,
+    event: EventName = None,
+    json: Json = False,
+) -> None:
+    """List the calls for help and open questions, or mark them. They are never published.
+
+    Example: calmwire requests --handle 12 --dismiss 15
+    """
+    db, found, chosen = open_event(event, analysed=True)
+    asked = {State.HANDLED: handle, State.DISMISSED: dismiss, State.OPEN: reopen}
+    if marks := [(claim_id(id), new) for new, ids in asked.items() for id in ids or ()]:
+        listed = queue.mark(db, found, marks)
+    else:
+        with reading(db):
+            entries = queue.queue(db, found)
+        matching = [entry for entry in entries if entry.state == state and intent in (None, entry.intent)]
+        listed, left = matching if all_ else matching[:top], Counter(e.intent for e in entries if e.state == State.OPEN)
+        more = f" The first {top:,} are shown; --all lists the rest." if len(listed) < len(matching) else ""
+        note(f"Open calls for help: {left['request']:,}. Open questions: {left['question']:,}.{more}")
+    if json:
+        print_json_array(shapes.entry(entry, chosen.zone) for entry in listed)
+    elif listed:
+        print_table(["Id", "Is", "Time", "Text"], (row for entry in listed for row in views.entry(entry, chosen.zone)))
+
+
+def concerns(
+    last: Annotated[
+        str | None, typer.Option(metavar="DURATION", help="Default: a live event's window, or all of an archive.")
+    ] = None,
+    top: Top = 10,
+    event: EventName = None,
+    json: Json = False,
+) -> None:
+    """Show which services and places people complain about, and what for.
+
+    Example: calmwire concerns --last 2h
+    """
+    from bot.insight.concerns import concerns as survey
+
+    db, found, chosen = open_event(event, analysed=True)
+    span = _duration("--last", last) if last is not None else chosen.window if found.live else None
+    with reading(db):
+        result = survey(db, found.id, chosen, (found.analysed_at or 0) - span if span else 0, top)
+    if json:
+        print_json(shapes.concerns(result, chosen.zone))
+    elif result.posts:
+        show(views.concerns(result, chosen.zone))
+    else:
+        note("The public wrote no posts in that time. Try a longer --last.")
+
+
+def forecast(
+    interval: Annotated[str | None, typer.Option(metavar="DURATION", help="Default: the time between digests.")] = None,
+    ahead: Annotated[int, typer.Option(min=1, max=MOST_AHEAD, metavar="N", help="How many intervals.")] = 3,
+    top: Top = 5,
+    event: EventName = None,
+    json: Json = False,
+) -> None:
+    """Show the posts to expect, for the event and its leading claims, beside the growth so far.
+
+    Example: calmwire forecast --interval 1h --ahead 6
+    """
+    from bot.insight.forecast import Forecaster
+
+    db, found, chosen = open_event(event, analysed=True)
+    with reading(db):
+        forecaster = Forecaster(
+            db, found, chosen.digest_every if interval is None else _duration("--interval", interval)
+        )
+        whole = forecaster.of(ahead=ahead)
+        leading = [shown for shown in store.claims.ranked(db, found.id, top) if shown.current and whole.ahead]
+        claims = [(shown, forecaster.of(shown.claim.id, ahead=ahead)) for shown in leading]
+    if json:
+        print_json(shapes.forecasts(whole, claims, chosen.zone))
+    elif whole.ahead:
+        show(views.forecast(whole, chosen.zone))
+        print()
+        print_table(["Id", "So far", "Growth", "Next", "Text"], (views.claim_forecast(*each) for each in claims))
+    else:
+        note("No interval is complete yet. Wait for one, or give a shorter --interval.")
+
+
+def _duration(option: str, typed: str) -> int:
+    try:
+        return settings.duration(typed)
+    except ValueError as error:
+        raise CalmwireError(f"{option} is {typed!r}, but must be {error}.") from None

@@ -1,0 +1,133 @@
+"""The commands with which an operator corrects how posts are read."""
+
+import sys
+import time
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from bot.verdicts import _apply as apply_now
+from cli import shapes
+from cli.options import EventName, Json, Top, open_event
+from cli.output import note, print_json_array, print_table, show, text
+from cli.views import quoted
+from store import labels
+from store.database import writing
+from store.errors import CalmwireError
+from store.events import Event
+from store.labels import TASKS
+
+Task = StrEnum("Task", ["intent", "mood", "complaint"])
+
+
+def label(
+    given: Annotated[
+        list[str] | None, typer.Argument(metavar="[POST LABEL]...", help="Default: be offered the most doubtful posts.")
+    ] = None,
+    task: Annotated[
+        Task, typer.Option("--for", help="What to be offered posts for.", case_sensitive=False)
+    ] = Task.intent,
+    clue: Annotated[str, typer.Option(metavar="WORDS", help="The words of the post that give its label away.")] = "",
+    top: Top = 20,
+    event: EventName = None,
+    json: Json = False,
+) -> None:
+    """Label the posts that the models are least sure of, or any post.
+
+    The labels are request, question, sentiment or announcement; neutral or moody; complaint or no-complaint.
+    "none" takes a post's labels back.
+
+    Example: calmwire label 1134239576111771648 request --clue "send a boat"
+    """
+    from bot.insight import teaching
+
+    db, found, chosen = open_event(event)
+    if len(given := given or []) % 2 or (clue and len(given) != 2):
+        raise CalmwireError(
+            "Give a label after each post's id, and --clue with one post only: `calmwire label 17 request`."
+        )
+    if given:
+        with writing(db):
+            for post_id, name in zip(given[::2], given[1::2], strict=True):
+                teaching.label(db, found.id, post_id, name.lower(), int(time.time()), clue)
+        note(f"Labelled: {len(given) // 2:,}. `calmwire train` learns from the labels.")
+        return
+    offered = teaching.doubtful(db, found.id, task, top)
+    if json:
+        print_json_array(
+            shapes.post(post, chosen.zone) | {"doubt": model, "chance": chance} for post, model, chance in offered
+        )
+    elif not offered:
+        note("No post is left to label.")
+    elif not (sys.stdin.isatty() and sys.stdout.isatty()):
+        rows = ([text(post.id), text(f"{model} {chance:.2f}"), text(post.words)] for post, model, chance in offered)
+        print_table(["Post", "Doubt", "Text"], rows)
+        note(f"Give each a label with `calmwire label POST LABEL`: {', '.join(TASKS[task])}.")
+    else:
+        note(
+            'Type a label or its first letter, and then any clue from the post: "r send a boat". Enter skips, "x" ends.'
+        )
+        for post, _, _ in offered:
+            show(quoted(post, chosen.zone))
+            while answer := typer.prompt("/".join(TASKS[task]), "", show_default=False).strip():
+                typed, _, clue = answer.lower().partition(" ")
+                if typed == "x":
+                    return
+                try:
+                    name = next((name for name in TASKS[task] if name.startswith(typed)), typed)
+                    teaching.label(db, found.id, post.id, name, int(time.time()), clue.strip())
+                    break
+                except CalmwireError as error:
+                    note(str(error), "yellow")
+
+
+def train(
+    reset: Annotated[bool, typer.Option("--reset", help="Go back to the shipped models. The labels stay.")] = False,
+    event: EventName = None,
+    json: Json = False,
+) -> None:
+    """Learn from the event's labels. A new model is kept only if it is no worse.
+
+    Example: calmwire train
+    """
+    from bot.insight import teaching
+
+    db, found, _ = open_event(event)
+    if reset:
+        with writing(db):
+            labels.drop_models(db, found.id)
+    outcomes = [] if reset else teaching.train(db, found.id)
+    if json:
+        print_json_array(outcome._asdict() for outcome in outcomes)
+    elif outcomes:
+        rows = (
+            [text(each.model), text(each.labels)]
+            + [text("-" if f1 is None else f"{f1:.2f}") for f1 in (each.f1_before, each.f1_after)]
+            + [text(f"{'Kept' if each.kept else 'Not kept'}. {each.reason}")]
+            for each in outcomes
+        )
+        print_table(["Model", "Labels", "F1 before", "F1 after", "Text"], rows)
+    if reset or any(outcome.kept for outcome in outcomes):
+        apply_now(db, found)
+        _done("The shipped models are back." if reset else "The new models are in use.", found)
+
+
+def restore(
+    posts: Annotated[list[str], typer.Argument(metavar="POST", help="Posts' ids, from `posts --set-aside`.")],
+    event: EventName = None,
+) -> None:
+    """Bring back posts that were set aside as figurative, and any with the same words.
+
+    Example: calmwire restore 1134239576111771648
+    """
+    from bot.insight import aside
+
+    db, found, _ = open_event(event, analysed=True)
+    count = aside.restore(db, found, posts)
+    apply_now(db, found)
+    _done(f"Restored: {count:,}.", found)
+
+
+def _done(message: str, event: Event) -> None:
+    note(f"{message} The daemon follows at its next poll." if event.live else message)
