@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from bot.insight.concerns import Concern, Concerns
     from bot.insight.forecast import Expected, Forecast
 
-QUESTIONS_LISTED, GRIEVANCES_LISTED, TOPICS_LISTED = 2, 4, 5
+QUESTIONS_LISTED, GRIEVANCES_LISTED, TOPICS_LISTED = 4, 4, 5
 
 
 def entry(entry: Entry, zone: tzinfo) -> Iterator[list[Text]]:

@@ -101,7 +101,7 @@ def sources(top: Top = 20, all_: All = False, event: EventName = None, json: Jso
     print_table(["Source", "Posts", "Witnessed", "Reliability", "Mood sensitivity", "Track record"], rows)
     if known:
         note(
-            "A track record is survival (settled reports, events). It does not predict truth, and no rank uses it.",
+            "A track record is how well its settled reports survived. It does not predict truth, so no rank uses it.",
             "dim",
         )
     if suggested:
@@ -154,7 +154,9 @@ def posts(
 
 
 def _record(record: records.Record | None) -> str:
-    return f"{record.survival:.2f} ({record.reports}, {record.events})" if record else "-"
+    if not record:
+        return "-"
+    return f"{record.survival:.2f} of {record.reports}" + f" in {record.events} events" * (record.events > 1)
 
 
 def _time(typed: str, zone: tzinfo) -> int:

@@ -22,10 +22,10 @@ class Report(NamedTuple):
 
 
 def volume(
-    db: Database, event: int, start: int, end: int, step: float, claim: int | None = None, via: str | None = None
+    db: Database, event: int, start: int, end: int, step: float, claim: int | None = None, platform: str | None = None
 ) -> dict[int, int]:
-    """The posts in each step from `start`, of the event, one claim or one channel."""
-    names = {"event": event, "start": start, "end": end, "step": step, "claim": claim, "via": via}
+    """The posts in each step from `start`, of the event, one claim or one platform."""
+    names = {"event": event, "start": start, "end": end, "step": step, "claim": claim, "platform": platform}
     posts = (
         "posts where"
         if claim is None
@@ -34,14 +34,14 @@ def volume(
     )
     sql = (
         f"select cast((at - :start) / :step as integer), count(*) from {posts} posts.event = :event"
-        f" and at >= :start and at < :end {'and via = :via' if via else ''} group by 1"
+        f" and at >= :start and at < :end {'and platform = :platform' if platform else ''} group by 1"
     )
     return dict(db.execute(sql, names).fetchall())
 
 
-def channels(db: Database, event: int, start: int, end: int) -> dict[str, int]:
-    """How many posts of that time each channel brought."""
-    sql = "select via, count(*) from posts where event = ? and at >= ? and at < ? and via is not null group by via"
+def platform_volume(db: Database, event: int, start: int, end: int) -> dict[str, int]:
+    """How many posts of that time each platform brought."""
+    sql = "select platform, count(*) from posts where event = ? and at >= ? and at < ? group by 1"
     return dict(db.execute(sql, [event, start, end]).fetchall())
 
 

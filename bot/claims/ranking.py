@@ -62,6 +62,7 @@ def shown_posts(posts: Rows, grouping: Grouping) -> Ints:
         - 0.3 * posts["points"]
         + 0.03 * np.minimum(grouping.specific, SPECIFIC)
         - 0.3 * posts["personal"]
+        - 0.5 * posts["shouts"]
         - 0.2 * posts["hedges"]
         - 0.2 * (posts["length"] > ONE_POST)
     )

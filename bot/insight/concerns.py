@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -24,6 +24,7 @@ from store.posts import Post
 
 MOST_POSTS = 30_000  # the latest; more would change little but the wait
 LINKED_Z, LINKED_POSTS = 3.29, 5  # one chance in a thousand
+PLAIN_REPORT, GRIEVANCE = 1.0, 1.5  # log-odds: from which a post is a plain report, and that a hotword adds
 PLACES, PLACE_POSTS = 8, 3
 TERMS, EXAMPLES = 6, 2
 _PLACE = re.compile(r"\b(?:in|at|near|on|around|en|sa) (?:the )?<([^>]+)>")
@@ -143,14 +144,16 @@ def term_counts(tokens: Tokens) -> tuple[sparse.csr_array, Ints]:
 def _displeasure(db: Database, event: int, posts: Sequence[Post], tokens: Tokens) -> Floats:
     """Each post's log-odds of being a complaint. The operator's labels overrule the model."""
     reader = guidance.classifiers(db, event, ["complaint"])
-    read = reader.log_odds(reader.features(tokens))["complaint"] + complaint_start(tokens)
+    read = complaint_odds(reader.log_odds(reader.features(tokens)), tokens)
     given = {each.post.id: 4 if each.label == "complaint" else -4 for each in labels.every(db, event, "complaint")}
     return np.array([given.get(post.id, odds) for post, odds in zip(posts, read.tolist(), strict=True)])
 
 
-def complaint_start(tokens: Tokens) -> Floats:
-    """What the lexicon and the hotwords say, which the model adds to."""
-    return displeasure(tokens, np.asarray(Phrases(lists.of_concerns("hotwords")).flags(tokens).any(axis=1)))
+def complaint_odds(log_odds: Mapping[str, Floats], tokens: Tokens) -> Floats:
+    """The model's answer, with the lexicon's and the hotwords'. "Bridge closed" in a plain report is no complaint."""
+    has_hotword = Phrases(lists.of_concerns("hotwords")).flags(tokens).any(axis=1)
+    by_mood = np.where(log_odds["neutral"] < PLAIN_REPORT, GRIEVANCE * has_hotword, -GRIEVANCE)
+    return np.asarray(log_odds["complaint"] + displeasure(tokens) + by_mood)
 
 
 def _places(settings: Settings, complaints: Sequence[Post]) -> list[str]:

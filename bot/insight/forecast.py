@@ -16,7 +16,7 @@ DAY = 86400
 RECENT = 3  # intervals that growth compares with as many before; with fewer than these, the last count is repeated
 SHOWN = 12  # intervals of history
 RHYTHMIC_S = 1800  # shorter intervals are too noisy to follow from one day to the next
-MAIN_CHANNEL = 0.25  # the share of the posts from which a channel's gap spoils an interval
+MAIN_PLATFORM = 0.25  # the share of the posts from which a platform's gap spoils an interval
 
 
 class Expected(NamedTuple):
@@ -58,9 +58,9 @@ class Forecaster:
         self._starts = np.arange(self._start, self._end, step)
         self._missing = self._in_gaps(now)
 
-    def of(self, claim: int | None = None, via: str | None = None, ahead: int = growth.AHEAD) -> Forecast:
-        """The forecast for the event, one claim or one channel. It is empty until an interval is complete."""
-        halves = survey.volume(self._db, self._event, self._start, self._end, self._step / 2, claim, via)
+    def of(self, claim: int | None = None, platform: str | None = None, ahead: int = growth.AHEAD) -> Forecast:
+        """The forecast for the event, one claim or one platform. It is empty until an interval is complete."""
+        halves = survey.volume(self._db, self._event, self._start, self._end, self._step / 2, claim, platform)
         series = np.zeros((len(self._starts), 2))
         series.flat[list(halves)] = list(halves.values())
         counts, known = series.sum(axis=1).astype(int).tolist(), np.flatnonzero(~self._missing)
@@ -85,15 +85,15 @@ class Forecaster:
 
     def _in_gaps(self, now: int) -> Flags:
         missing = np.zeros(len(self._starts), bool)
-        if gaps := [gap for gap in missed(self._db, self._event, now, stopped=False) if gap.end > self._start]:
-            brought = survey.channels(self._db, self._event, self._start, self._end)
+        if gaps := missed(self._db, self._event, now, self._start):
+            brought = survey.platform_volume(self._db, self._event, self._start, self._end)
             for gap in gaps:
-                if brought.get(gap.channel, 0) >= MAIN_CHANNEL * sum(brought.values()):
+                if brought.get(gap.channel.split()[0], 0) >= MAIN_PLATFORM * sum(brought.values()):
                     missing |= (self._starts < gap.end) & (self._starts + self._step > gap.start)
         return missing
 
 
-def posts_per_hour(db: Database, event: Event, via: str | None = None) -> int | None:
-    """The posts to expect in the next hour, from every channel or from one. None until there is something to go by."""
-    ahead = Forecaster(db, event, 3600 // growth.AHEAD).of(via=via).ahead
+def posts_per_hour(db: Database, event: Event, platform: str | None = None) -> int | None:
+    """The posts to expect in the next hour, from every platform or from one. None until there is something to go by."""
+    ahead = Forecaster(db, event, 3600 // growth.AHEAD).of(platform=platform).ahead
     return sum(each.posts for each in ahead) if ahead else None

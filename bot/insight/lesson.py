@@ -9,7 +9,7 @@ import numpy as np
 
 from bot.arrays import Flags, Floats, logistic, number
 from bot.insight import lists
-from bot.insight.concerns import complaint_start
+from bot.insight.concerns import complaint_odds
 from bot.text.classifiers import Classifiers
 from bot.text.features import Features
 from bot.text.linear import Model, Recipe, fit, recurring
@@ -102,5 +102,5 @@ class Lesson:
 def read(reader: Classifiers, texts: Sequence[str]) -> tuple[Features, dict[str, Floats]]:
     log_odds = reader.log_odds(seen := reader.features(tokens := tokenise(texts)))
     if "complaint" in log_odds:
-        log_odds["complaint"] += complaint_start(tokens)
+        log_odds["complaint"] = complaint_odds(log_odds, tokens)
     return seen, log_odds

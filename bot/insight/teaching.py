@@ -31,7 +31,7 @@ def doubtful(db: Database, event: int, task: str, count: int) -> list[Doubt]:
     pool = _unlabelled(db, event, labels.every(db, event, task), POOL)
     reader = guidance.classifiers(db, event, MODELS[task])
     log_odds = read(reader, [post.words for post in pool])[1]
-    nearest = {name: np.argsort(abs(odds), kind="stable")[:count].tolist() for name, odds in log_odds.items()}
+    nearest = {name: np.argsort(abs(log_odds[name]), kind="stable")[:count].tolist() for name in MODELS[task]}
     offered: dict[int, Doubt] = {}
     for turn in zip(*nearest.values(), strict=True):
         for name, n in zip(nearest, turn, strict=True):

@@ -16,10 +16,13 @@ EVERY_TEXT = ("neutral", "urgent", "emergency", "literal", "request", "question"
 
 
 class Classifiers:
-    """A `taught` model gives what to add to the log-odds of the shipped one with its name."""
+    """A `taught` model gives what to add to the log-odds of the shipped one with its name.
+
+    Mood is always read, as other answers lean on it.
+    """
 
     def __init__(self, taught: Mapping[str, Model], added_clues: Lists, names: Iterable[str] = EVERY_TEXT) -> None:
-        self._names, self._clues = list(names), clues(added_clues)
+        self._names, self._clues = list(dict.fromkeys(["neutral", *names])), clues(added_clues)
         additions = {f"+{name}": model for name, model in taught.items() if name in self._names}
         self._models = Models({name: shipped()[name] for name in self._names} | additions)
 
@@ -27,12 +30,8 @@ class Classifiers:
         return features(tokens, self._clues)
 
     def log_odds(self, features: Features) -> dict[str, Floats]:
-        learned = self._models.log_odds(features)
-        least = intent.by_rules(features)
-        return {
-            name: np.maximum(learned[name], least.get(name, -np.inf)) + learned.get(f"+{name}", 0)
-            for name in self._names
-        }
+        learned = intent.with_rules(self._models.log_odds(features), features)
+        return {name: learned[name] + learned.get(f"+{name}", 0) for name in self._names}
 
 
 @cache

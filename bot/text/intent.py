@@ -53,14 +53,16 @@ def concreteness(features: Features) -> Floats:
     return np.asarray(diluted / size.clip(1, 1.5) + firm)
 
 
-def by_rules(features: Features) -> dict[str, Floats]:
-    """The least log-odds that clues give. They overrule a model's no, since a lost call is the worse mistake."""
-    unspaced = features.sign("unspaced")
-    asks = features.sign("question") & ~features.sign("link") | features.sign("asking") & unspaced
-    return {
-        "request": 2 * (concreteness(features) - np.where(unspaced, UNSPACED_CALL, CALL)),
-        "question": np.where(asks, 1, -np.inf),
+def with_rules(learned: Mapping[str, Floats], features: Features) -> dict[str, Floats]:
+    """The models' log-odds, within what clues allow. A lost call is the worse mistake, so clues can only add calls."""
+    unspaced, marked, asking = map(features.sign, ("unspaced", "question", "asking"))
+    asks = marked & ~features.sign("link") | asking & (marked | unspaced)
+    bounds = {
+        "request": (2 * (concreteness(features) - np.where(unspaced, UNSPACED_CALL, CALL)), None),
+        "question": (np.where(asks, 1, -np.inf), np.where(marked | asking | unspaced, np.inf, -2)),
+        "sentiment": (np.where(features.sign("feeling") & ~unspaced, -learned["neutral"], -np.inf), None),
     }
+    return {name: odds.clip(*bounds[name]) if name in bounds else odds for name, odds in learned.items()}
 
 
 def choose(log_odds: Mapping[str, Floats]) -> Ints:

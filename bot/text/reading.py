@@ -43,6 +43,7 @@ READING = np.dtype(
         ("personal", "?"),
         ("points", "?"),  # to a picture or a link
         ("advert", "?"),
+        ("shouts", "?"),
         ("whole", "?"),  # not cut short
         ("stands_alone", "?"),  # says something without its link
     ]
@@ -72,6 +73,7 @@ _CREDIT = re.compile(
 MIN_WORDS = 3
 VADER_NEUTRAL = 0.05  # the cut-off that VADER's authors give
 _CLIPPED = re.compile(r"(?:…|\.\.\.)[\s\"”]*(?:(?:https?:\S*|[#@]\w+|via)\s*){0,8}$")
+_SHOUT = re.compile(r"[A-Z][A-Z]{3} [A-Z]{4}")
 _LINK = re.compile(r"https?:\S*")
 
 
@@ -94,6 +96,7 @@ def read(texts: Sequence[str], mood: str, classifiers: Classifiers | None = None
         _stands_alone(tokens),
         tokens.count(tokens.are(Kind.CONTENT) & ~tokens.are(Kind.TAG)),
     )
+    rows["shouts"] = [bool(_SHOUT.search(text)) for text in texts]
     rows["length"] = list(map(len, texts))
     rows["instructs"] = (
         tokens.count(tokens.spell(_INSTRUCTING) | tokens.after(tokens.spell("do")) & tokens.spell("not")) > 0

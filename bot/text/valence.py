@@ -6,7 +6,7 @@ from zlib import crc32
 
 import numpy as np
 
-from bot.arrays import Flags, Floats, Ints, find, total
+from bot.arrays import Floats, Ints, find, total
 from bot.text import stance
 from bot.text.figurative import HAZARDS
 from bot.text.tokens import Tokens
@@ -30,9 +30,9 @@ def valence(tokens: Tokens) -> Floats:
     return total(tokens.text, np.where(negated, NEGATED * each, each), tokens.texts)
 
 
-def displeasure(tokens: Tokens, grievance: Flags | bool = False) -> Floats:
-    """The log-odds of a complaint before any learning. A `grievance`, such as a wait, is one unless it sounds glad."""
-    return np.asarray(-valence(tokens) - CLEAR + 1.5 * grievance).clip(-4, 4)
+def displeasure(tokens: Tokens) -> Floats:
+    """The log-odds of a complaint, before any learning."""
+    return np.asarray(-valence(tokens) - CLEAR).clip(-4, 4)
 
 
 @cache
