@@ -26,6 +26,7 @@ MOST_POSTS = 30_000  # the latest; more would change little but the wait
 LINKED_Z, LINKED_POSTS = 3.29, 5  # one chance in a thousand
 PLAIN_REPORT, GRIEVANCE = 1.0, 1.5  # log-odds: from which a post is a plain report, and that a hotword adds
 PLACES, PLACE_POSTS = 8, 3
+WHOLE_EVENT, WHOLE_EVENT_POSTS = 0.1, 30  # a place in more complaints than both is just where the event is
 TERMS, EXAMPLES = 6, 2
 _PLACE = re.compile(r"\b(?:in|at|near|on|around|en|sa) (?:the )?<([^>]+)>")
 
@@ -105,7 +106,8 @@ def concerns(db: Database, event: int, settings: Settings, since: int, top: int)
         ]
 
     found, totals = [], named[complains].sum(axis=0)
-    for c in np.argsort(-totals, kind="stable")[: min(top, np.count_nonzero(totals))].tolist():
+    # What people have a grievance about comes before what merely upsets them.
+    for c in np.lexsort((-totals, -named[complains & hot.any(axis=1)].sum(axis=0)))[: min(top, np.count_nonzero(totals))].tolist():
         about, grievances = named[:, c] & complains, []
         for h in np.flatnonzero(hot[about].any(axis=0)).tolist():
             both, angry = int((named[:, c] & hot[:, h]).sum()), about & hot[:, h]
@@ -160,5 +162,6 @@ def _places(settings: Settings, complaints: Sequence[Post]) -> list[str]:
     """The event's own places, and those that complaints most often name."""
     marked = (places.mark(re.sub(r"https?:\S+|[@#]\w+", "", post.words[:400])) for post in complaints)
     named = Counter(name for text in marked for name in dict.fromkeys(_PLACE.findall(text)))
-    found = [name.title() for name, count in named.most_common(PLACES) if count >= PLACE_POSTS]
+    most = max(WHOLE_EVENT * len(complaints), WHOLE_EVENT_POSTS)
+    found = [name.title() for name, count in named.most_common() if PLACE_POSTS <= count <= most][:PLACES]
     return list({name.lower(): name for name in (*found, *settings.places)}.values())
