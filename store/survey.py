@@ -49,7 +49,7 @@ def voices(db: Database, event: int, since: int, limit: int) -> list[Post]:
     """The latest analysed posts in their sources' own words, newest first: one for each source in each claim."""
     rows = db.execute(
         f"select claim, {COLUMNS} from posts cross join members on members.event = posts.event and post = seq"
-        " where posts.event = ? and at >= ? and original_source is null and role not in ('copy', 'figurative')"
+        " where posts.event = ? and at >= ? and original_source is null and role != 'figurative'"
         " order by at desc, seq desc limit ?",
         [event, since, limit],
     )

@@ -64,7 +64,11 @@ def _requests(data):
     texts = np.array(made.posts.texts, object)[known]
     said = [model.fit(messages.texts, messages["request"] == "1").predict(texts) for model in (nb(), lr())]
     learned = held_out(lambda train, test: made.request(train).log_odds(seen[test]), common.crisis_folds(data))
-    said.append((intent.with_rules({"request": learned, "neutral": common.unseen_mood(data)["neutral"]}, seen)["request"] >= 0)[known])
+    said.append(
+        (intent.with_rules({"request": learned, "neutral": common.unseen_mood(data)["neutral"]}, seen)["request"] >= 0)[
+            known
+        ]
+    )
     published, baseline, ours = (f1_score(made.calls[known], each) for each in said)
     yield Row("Requests in CrisisLex posts: F1", published, baseline, None, ours, "0.45")
     yield Row(

@@ -127,7 +127,12 @@ def _colours(labelled):
             late = [m for m in event.similar(n, 900, HOURS_6) if posts[m].source not in event.sources(early)]
             if len(event.sources(late)) >= 5:
                 coloured = colour(posts[n], [posts[m] for m in early], [], Settings()).words
-                backing = {part: word.sources for word in coloured if word.mark for part in re.findall(r"[a-z]+", word.text.lower())}
+                backing = {
+                    part: word.sources
+                    for word in coloured
+                    if word.mark
+                    for part in re.findall(r"[a-z]+", word.text.lower())
+                }
                 for word in sorted(event.words[n] & backing.keys()):
                     recurs.append(len(event.sources(late, word)) >= 2)
                     plain.append(len(event.sources(early, word)))

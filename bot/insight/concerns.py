@@ -16,6 +16,7 @@ from bot.insight import guidance, lists, topics
 from bot.settings import Settings
 from bot.text import places
 from bot.text.phrases import Phrases
+from bot.text.plain import wording
 from bot.text.tokens import Tokens, term, tokenise
 from bot.text.valence import displeasure
 from bot.text.words import Kind
@@ -67,7 +68,9 @@ class Concerns:
 def concerns(db: Database, event: int, settings: Settings, since: int, top: int) -> Concerns:
     """Each source counts once in each claim. Reposts, copies, officials and news sources are not the public's voice."""
     voices = survey.voices(db, event, since, MOST_POSTS)
-    posts = [post for post in voices if not (post.newsroom or settings.is_official(post))]
+    public = [post for post in voices if not (post.newsroom or settings.is_official(post))]
+    posts = list({wording(post.words): post for post in public}.values())
+    posts.sort(key=lambda post: -post.at)
     tokens, hotwords = tokenise([post.words for post in posts]), Phrases(lists.of_concerns("hotwords"))
     hot, strength = hotwords.flags(tokens), _displeasure(db, event, posts, tokens)
     complains = strength >= 0
@@ -107,7 +110,9 @@ def concerns(db: Database, event: int, settings: Settings, since: int, top: int)
 
     found, totals = [], named[complains].sum(axis=0)
     # What people have a grievance about comes before what merely upsets them.
-    for c in np.lexsort((-totals, -named[complains & hot.any(axis=1)].sum(axis=0)))[: min(top, np.count_nonzero(totals))].tolist():
+    for c in np.lexsort((-totals, -named[complains & hot.any(axis=1)].sum(axis=0)))[
+        : min(top, np.count_nonzero(totals))
+    ].tolist():
         about, grievances = named[:, c] & complains, []
         for h in np.flatnonzero(hot[about].any(axis=0)).tolist():
             both, angry = int((named[:, c] & hot[:, h]).sum()), about & hot[:, h]

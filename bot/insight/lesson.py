@@ -18,7 +18,8 @@ from store.labels import TASKS, Labelled
 
 MIN_LABELS, MIN_EACH, FOLDS = 10, 3, 5
 LABEL_WEIGHT = 5
-RECIPE = Recipe(4, signs=0.1, rarity=0, balance=0)
+SURE = 1.5  # log-odds
+RECIPE = Recipe(4, signs=0.1, rarity=0, balance=0, intercept=False)
 _STANDS_FOR = {"neutral": ("announcement", "sentiment"), "complaint": ("complaint", "no-complaint")}
 
 
@@ -85,13 +86,13 @@ class Lesson:
         return round(2 * int((said & truth).sum()) / max(int(said.sum() + truth.sum()), 1), 3)
 
     def _forgotten(self, model: Model) -> str | None:
-        """A plain case that the shipped model gets right and this one wrong, as when labels were given backwards."""
+        """A plain case that the shipped model is sure of and this one gets wrong, as when labels were given backwards."""
         cases = tomllib.loads(Path(__file__).with_name("plain_cases.toml").read_text("utf-8"))
         # An intent's model is not asked about texts that an earlier intent has taken.
         kinds = _STANDS_FOR.get(self.name) or TASKS["intent"][TASKS["intent"].index(self.name) :]
         texts, truth = zip(*((text, kind == kinds[0]) for kind in kinds for text in cases[kind]), strict=True)
         seen, start = self._shipped(texts)
-        lost = ((start >= 0) == truth) & ((start + model.log_odds(seen) >= 0) != truth)
+        lost = (np.where(truth, start, -start) >= SURE) & ((start + model.log_odds(seen) >= 0) != truth)
         return texts[lost.argmax()] if lost.any() else None
 
     def _shipped(self, texts: Sequence[str]) -> tuple[Features, Floats]:

@@ -1,13 +1,13 @@
 """The queue of calls for help and open questions: one entry a claim."""
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from sqlite_utils import Database
 
 from bot.explain import find_claim
+from bot.text.plain import wording
 from store import flags
 from store.database import writing
 from store.errors import CalmwireError
@@ -65,15 +65,15 @@ class _Marks:
 
     def __init__(self, marked: Sequence[Asking]) -> None:
         self._by_origin = {_origin(each.post): each for each in marked}
-        self._by_wording = {_wording(each.post): each for each in marked}
-        self._writers = {(_wording(each.post), each.post.writer) for each in marked}
+        self._by_wording = {wording(each.post.words): each for each in marked}
+        self._writers = {(wording(each.post.words), each.post.writer) for each in marked}
 
     def state(self, each: Asking) -> State:
         post = each.post
         marked = each if each.mark else self._by_origin.get(_origin(post))
-        if not marked and self._by_wording and len(wording := _wording(post)) >= DISTINCTIVE:
-            asks_again = (wording, post.writer) in self._writers and not post.original_source
-            marked = None if asks_again else self._by_wording.get(wording)
+        if not marked and self._by_wording and len(words := wording(post.words)) >= DISTINCTIVE:
+            asks_again = (words, post.writer) in self._writers and not post.original_source
+            marked = None if asks_again else self._by_wording.get(words)
         return State(marked.mark) if marked and marked.mark else State.OPEN
 
 
@@ -86,8 +86,8 @@ def _entry(claim: int, posts: list[Asking], marks: _Marks, now: int) -> Entry:
     distinct: dict[object, Post] = {}
     for each in live:
         post = origins[_origin(each.post)]
-        wording = _wording(post) if len(origins) > 1 else ()
-        distinct.setdefault(wording if len(wording) >= DISTINCTIVE else (wording, post.writer), post)
+        words = wording(post.words) if len(origins) > 1 else ()
+        distinct.setdefault(words if len(words) >= DISTINCTIVE else (words, post.writer), post)
     age = max(0, now - max(each.post.written_at for each in live))
     score = max(each.score for each in live if each.intent == live[0].intent) - AGEING * age / (age + HALF_AGED_S)
     if live[0].intent == "question":
@@ -97,7 +97,3 @@ def _entry(claim: int, posts: list[Asking], marks: _Marks, now: int) -> Entry:
 
 def _origin(post: Post) -> str:
     return post.original_id or post.id
-
-
-def _wording(post: Post) -> tuple[str, ...]:
-    return tuple(re.findall(r"\w+", re.sub(r"https?:\S*|@\w+", "", post.words.lower())))

@@ -59,6 +59,7 @@ class Recipe(NamedTuple):
     signs: float = 0.3  # how loudly a sign speaks beside the words; 0 leaves signs out
     rarity: float = 1  # the power of a word's inverse document frequency
     balance: float = 1  # 1 makes both classes weigh the same, and 0 leaves them as they come
+    intercept: bool = True  # without one, a text that is like none in training gets log-odds of 0
 
 
 def recurring(features: Features, group: Ints | None = None, least: int = 2) -> Ints:
@@ -86,7 +87,7 @@ def fit(
     rarity = ((np.log((1 + len(features)) / (1 + words.sum(axis=0))) + 1) ** recipe.rarity).astype(np.float16)
     words.data = rarity.astype(float)[words.indices]
     words.data /= np.repeat(np.sqrt((words * words).sum(axis=1)), np.diff(words.indptr))
-    loudness = np.append(np.full(len(SIGNS) - 1, recipe.signs), 1)
+    loudness = np.append(np.full(len(SIGNS) - 1, recipe.signs), recipe.intercept)
     rows = sparse.hstack([words, sparse.csr_array(features.signs * loudness)], "csr")
 
     truth, weight = truth.astype(float), np.broadcast_to(weight, len(truth)).astype(float)

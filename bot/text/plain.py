@@ -14,3 +14,8 @@ _IDLE_JOINERS = re.compile("(?<=[!-~])[\u200c\u200d]+")
 
 def one_line(text: str) -> str:
     return " ".join(_IDLE_JOINERS.sub("", _CONTROLS.sub("", text)).split())
+
+
+def wording(text: str) -> tuple[str, ...]:
+    """What stays the same when a text is pasted: its words, without links, mentions or case."""
+    return tuple(re.findall(r"\w+", re.sub(r"https?:\S*|@\w+", "", text.lower())))

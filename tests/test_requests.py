@@ -1,0 +1,182 @@
+"""Intent, the queue of calls for help, and figurative posts."""
+
+import random
+from pathlib import Path
+
+import pytest
+from conftest import archive, tweet
+from daemons import Daemon
+from insights import ROOF, analyse, get, intents, run
+from stories import FRAMES, Story
+
+from bot.claims import window
+from bot.text.phrases import Phrases
+from bot.text.tokens import tokenise
+from store.errors import CalmwireError
+
+INTENTS = {
+    "request": [
+        ROOF,
+        "My aunt is stuck in her flat on Quay Road, water rising and she can't walk",
+        "Has anyone seen my brother Tom? Last seen near the old mill",
+        "The rest centre urgently needs blankets and nappies",
+        "Necesitamos ayuda, estamos atrapados en el techo",
+        "ช่วยด้วย น้ำท่วมบ้าน ติดอยู่บนหลังคา",
+        "ต้องการอาหารและน้ำดื่มด่วน ที่หมู่บ้านสุขใจ",
+    ],
+    "question": ["Is the bridge open?", "anyone know if the shelter takes dogs", "ถนนสุขุมวิทน้ำท่วมไหมครับ"],
+    "sentiment": ["God help us all, this is a nightmare", "Praying for you, please help them Lord", "เบื่อมาก แย่ที่สุด"],
+    "announcement": [
+        "Three people trapped in collapsed building, firefighters say",
+        "60 people are still missing after the explosion",
+        "If you need rescue call 911",
+        "Residents should seek shelter and please evacuate low ground immediately",
+        "เกิดเหตุไฟไหม้โรงงานที่สมุทรปราการ",
+    ],
+}
+EMAILS = "Back at my desk and flooded with emails"
+
+
+def queue(*options):
+    return {entry["post_id"]: entry for entry in get("requests", "--all", *options)}
+
+
+def test_every_stored_post_has_an_intent_even_before_analysis():
+    expected = {text: intent for intent, texts in INTENTS.items() for text in texts}
+    run("import", archive(Path("a.jsonl"), [tweet(n, text, n) for n, text in enumerate(expected, 1)]))
+    assert intents() == expected
+    assert [post["text"] for post in get("posts", "--intent", "question", "--top", 2)] == INTENTS["question"][1:]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_phrases_are_found_where_a_plain_search_finds_them(seed):
+    rng, words = random.Random(seed), "ash boat cart dam".split()
+    lists = {str(n): [" ".join(rng.choices(words, k=rng.randint(1, 3))) for _ in range(2)] for n in range(8)}
+    texts = [" ".join(rng.choices(words, k=rng.randint(0, 6))) for _ in range(60)]
+    expected = [[any(f" {each} " in f" {text} " for each in group) for group in lists.values()] for text in texts]
+    assert Phrases(lists).flags(tokenise(texts)).tolist() == expected
+
+
+@pytest.mark.parametrize("chosen", [{}, {"once": True}, {"method": "voting"}, {"method": "msem", "paper": True}])
+def test_a_call_is_queued_once_and_never_told_however_widely_it_spreads(chosen):
+    story = Story()
+    calls = [story.say(n, frame.format(ROOF), newsroom=True) for n, frame in enumerate(FRAMES[2:4])]
+    story.repost(3, calls[0])
+    story.report(4, "chemical plant on fire beside Fernby harbour", 5)
+    notice = story.say(5, "Volunteers urgently needed to fill sandbags. Evacuation order for Elm Street.", "county")
+    told = {item.post_id for item in analyse(story, **chosen)}
+    [entry] = get("requests")
+    assert (entry["intent"], entry["state"], len(entry["post_ids"])) == ("request", "open", 3)
+    assert notice.id in told and len(told) == 2 and not told & set(entry["post_ids"])
+    assert "never published" in run("explain", entry["id"])
+
+
+def test_two_families_in_the_same_words_are_two_entries_and_marks_outlast_a_replay():
+    story = Story()
+    elm, oak = story.say(0, ROOF), story.say(1, ROOF.replace("12 Elm", "40 Oak"))
+    question = story.say(2, "Does anyone know where to get sandbags?")
+    analyse(story)
+    assert list(queue())[-1] == question.id
+    run("requests", "--handle", queue()[elm.id]["id"], "--dismiss", queue()[question.id]["id"])
+    story.chatter(-30, -20, 5)  # which gives every claim another id
+    story.repost(40, elm)
+    story.say(41, ROOF)
+    analyse(story)
+    assert [list(queue("--state", state)) for state in ("open", "handled", "dismissed")] == [
+        [oak.id],
+        [elm.id],
+        [question.id],
+    ]
+    run("requests", "--reopen", queue("--state", "handled")[elm.id]["id"])
+    assert set(queue()) == {elm.id, oak.id}
+
+
+@pytest.mark.parametrize(("words", "source"), [("Please help, we are trapped", "another"), (ROOF, "caller")])
+def test_a_new_call_reopens_a_handled_entry(words, source):
+    story = Story()
+    first = story.say(0, words, "caller")
+    analyse(story)
+    run("requests", "--handle", queue()[first.id]["id"])
+    again = story.say(30, words, source)
+    analyse(story)
+    assert list(queue()) == [again.id]
+
+
+def test_a_wrong_id_marks_nothing():
+    story = Story()
+    call = story.say(0, ROOF)
+    story.report(1, "landslide buries farmhouses above Larkhill village")
+    analyse(story)
+    with pytest.raises(CalmwireError, match="not in the queue"):
+        run("requests", "--handle", queue()[call.id]["id"], "--handle", get("claims")[0]["id"])
+    assert list(queue()) == [call.id]
+
+
+def test_a_call_outlasts_the_window_and_a_late_repost_is_no_second_entry(monkeypatch):
+    monkeypatch.setattr(window, "MIN_POSTS", 5)
+    story = Story(window=1800)
+    call = story.say(0, ROOF)
+    story.chatter(1, 200, 30)
+    story.repost(201, call)
+    analyse(story)
+    [entry] = get("requests")
+    assert (entry["post_id"], len(entry["post_ids"])) == (call.id, 2)
+
+
+def test_the_daemon_keeps_the_queue_and_an_erased_call_leaves_it(x):
+    daemon = Daemon(x).round()
+    x.add(f"{ROOF} [red]\x1b[2J #flood", "caller", age=0)
+    daemon.digest()
+    assert "12 Elm Street with two kids [red][2J" in run("requests")
+    run("label", get("requests")[0]["post_id"], "request", "--clue", "12 Elm Street")
+    run("erase", "--account", "caller", "--event", "flood", "--yes")
+    assert get("requests") == []
+    assert not any(b"Elm Street" in path.read_bytes() for path in Path().glob("calmwire.db*"))
+
+
+def test_a_figurative_post_is_set_aside_with_its_reason_and_can_be_restored():
+    story = Story(keywords=("flood", "#Millbrook"))
+    emails = story.say(0, EMAILS)
+    copy = story.repost(1, emails)
+    for text in (
+        "my basement just flooded",
+        f"{EMAILS} #Millbrook",
+        "911 flooded with calls as river bursts its banks",
+    ):
+        story.say(2, text)
+    call = story.say(3, "Flooded with messages, sorry. Please help, my mum is trapped and can't walk")
+    analyse(story)
+    assert {post["id"]: post["reason"] for post in get("posts", "--set-aside")} == dict.fromkeys(
+        (emails.id, copy.id), '"flooded with emails" is a figure of speech.'
+    )
+    assert list(queue()) == [call.id]
+
+    def claim():
+        return next(claim for claim in get("claims", "--all") if emails.id in claim["post_ids"])
+
+    assert (claim()["set_aside"], claim()["independent_sources"]) == ("figurative", 0)
+    with pytest.raises(CalmwireError, match="not set aside"):
+        run("restore", call.id)
+    run("restore", emails.id)
+    for _ in range(2):
+        assert get("posts", "--set-aside") == []
+        assert claim()["set_aside"] not in ("figurative", "off-topic") and claim()["independent_sources"]
+        analyse(story)
+
+
+def test_the_operators_clues_count_at_once_and_a_bad_file_says_why():
+    story = Story()
+    call = story.say(0, "Tabang! Naa mi sa atop, 4 Rizal Street")
+    analyse(story)
+    assert get("requests") == []
+    Path("words.toml").write_text('[clues]\nplea = ["tabang"]\ntrapped = ["sa atop|atup"]\n')
+    analyse(story)
+    assert list(queue()) == [call.id]
+    for text, message in {
+        "[clues]\npleas = []": "no clue `pleas`",
+        "[clues]\nplea = 'a'": "list of texts",
+        "a = 1": "unknown",
+    }.items():
+        Path("words.toml").write_text(text)
+        with pytest.raises(CalmwireError, match=message):
+            run("posts")
