@@ -56,9 +56,9 @@ def shown_posts(posts: Rows, grouping: Grouping) -> Ints:
         + 5 * (~posts["reply"] & (grouping.role == Role.WITNESS))
         - 3 * posts["new_account"]
         + 2 * grouping.typical
-        + 0.12 * informativeness(posts)
-        + 0.2 * posts["urgent"]
-        + 0.4 * posts["newsroom"]
+        + 0.1 * informativeness(posts)
+        + 0.2 * posts["emergency"]
+        + 0.5 * posts["newsroom"]
         + 0.1 * posts["cites"]
         - 0.3 * posts["points"]
         + 0.03 * np.minimum(grouping.specific, SPECIFIC)
