@@ -62,6 +62,10 @@ def main() -> None:
             "explain 1",
             "sources",
             "posts --search flood",
+            "requests",
+            "concerns",
+            "forecast",
+            "label",
             "status",
             "demo",
         ):

@@ -32,7 +32,7 @@ def requests(
     intent: Annotated[
         Asked | None, typer.Option(help="Only calls for help, or only questions.", case_sensitive=False)
     ] = None,
-    state: Annotated[State, typer.Option(help="Only entries in this state.", case_sensitive=False)] = State.OPEN,
+    state: Annotated[State | None, typer.Option(help="Default: open, or any with --all.", case_sensitive=False)] = None,
     top: Top = 20,
     all_: All = False,
     event: EventName = None,
@@ -49,7 +49,8 @@ def requests(
     else:
         with reading(db):
             entries = queue.queue(db, found)
-        matching = [entry for entry in entries if entry.state == state and intent in (None, entry.intent)]
+        state = state or (None if all_ else State.OPEN)
+        matching = [entry for entry in entries if state in (None, entry.state) and intent in (None, entry.intent)]
         listed, left = matching if all_ else matching[:top], Counter(e.intent for e in entries if e.state == State.OPEN)
         more = f" The first {top:,} are shown; --all lists the rest." if len(listed) < len(matching) else ""
         note(f"Open calls for help: {left['request']:,}. Open questions: {left['question']:,}.{more}")

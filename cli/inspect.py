@@ -1,8 +1,6 @@
-"""The commands that only read."""
+"""The commands that show claims and sources."""
 
 from datetime import tzinfo
-from enum import StrEnum
-from itertools import chain, islice
 from typing import Annotated
 
 import typer
@@ -10,7 +8,6 @@ from rich.text import Text
 from sqlite_utils import Database
 
 import store.claims
-import store.posts
 from bot import suggestions
 from bot.explain import as_it_stood
 from bot.explain import explain as explain_claim
@@ -26,7 +23,6 @@ from store.events import Event
 from store.posts import END_OF_TIME
 
 SOURCES_CONSIDERED = 2000  # as possible officials
-Intent = StrEnum("Intent", ["request", "question", "sentiment", "announcement"])
 
 
 def claims(
@@ -106,51 +102,6 @@ def sources(top: Top = 20, all_: All = False, event: EventName = None, json: Jso
         )
     if suggested:
         note(f"Named like agencies: @{', @'.join(suggested)}. Check each, and list the real ones as `official`.")
-
-
-def posts(
-    search: Annotated[str, typer.Option(metavar="WORDS", help="Only posts that have all these words.")] = "",
-    intent: Annotated[Intent | None, typer.Option(help="Only posts with this intent.", case_sensitive=False)] = None,
-    set_aside: Annotated[bool, typer.Option("--set-aside", help="Only figurative posts, with the reason.")] = False,
-    top: Top = 20,
-    all_: All = False,
-    event: EventName = None,
-    json: Json = False,
-) -> None:
-    """List the latest stored posts, or search them.
-
-    Example: calmwire posts --search "bridge closed"
-    """
-    from bot.insight import aside, guidance
-
-    db, found, chosen = open_event(event, analysed=set_aside)
-    limit, reasons = None if all_ else top, aside.listed(db, found) if set_aside else {}
-    if intent or set_aside:
-        stored = store.posts.latest(db, found.id, None, search) if search or not set_aside else reasons
-        newest = [post for post in stored if not set_aside or post in reasons][::-1]
-        read = (each for each in guidance.intents(db, found.id, chosen, newest) if intent in (None, each[1]))
-        listed = iter(list(islice(read, limit))[::-1])
-    else:
-        listed = guidance.intents(db, found.id, chosen, store.posts.latest(db, found.id, limit, search))
-    if json:
-        print_json_array(
-            shapes.post(post, chosen.zone) | {"intent": its} | ({"reason": reasons[post]} if set_aside else {})
-            for post, its in listed
-        )
-    elif not (first := next(listed, None)):
-        unmatched = "No post has all those words. Try fewer." if search else "No posts are stored yet."
-        note("No post matches." if intent or set_aside else unmatched)
-    elif set_aside:
-        print_table(
-            ["Post", "Text"],
-            ([text(post.id), text(f"{post.words} ({reasons[post]})")] for post, _ in chain([first], listed)),
-        )
-    else:
-        rows = (
-            list(map(text, (clock(p.at, chosen.zone), f"@{p.source}", its, p.text)))
-            for p, its in chain([first], listed)
-        )
-        print_table(["Time", "Source", "Intent", "Text"], rows)
 
 
 def _record(record: records.Record | None) -> str:

@@ -8,7 +8,7 @@ import sys
 import typer
 
 from bot import keys
-from cli import evaluate, insight, inspect, live, offline, status, teach, upkeep, verdict
+from cli import evaluate, insight, inspect, live, offline, posts, status, teach, upkeep, verdict
 from cli.output import note
 from store.database import default_path
 from store.errors import CalmwireError
@@ -23,7 +23,7 @@ app = typer.Typer(
 )
 for command in (
     *(offline.demo, live.init, live.run, offline.import_, offline.replay),
-    *(inspect.claims, inspect.explain, inspect.sources, inspect.posts, status.status),
+    *(inspect.claims, inspect.explain, inspect.sources, posts.posts, status.status),
     *(insight.requests, insight.concerns, insight.forecast, teach.label, teach.train, teach.restore),
     *(live.review, live.dashboard, upkeep.check, upkeep.erase, evaluate.evaluate),
 ):

@@ -1,7 +1,7 @@
 """Queries across many posts, for forecasts, concerns and track records."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sqlite_utils import Database
@@ -43,6 +43,12 @@ def platform_volume(db: Database, event: int, start: int, end: int) -> dict[str,
     """How many posts of that time each platform brought."""
     sql = "select platform, count(*) from posts where event = ? and at >= ? and at < ? group by 1"
     return dict(db.execute(sql, [event, start, end]).fetchall())
+
+
+def newest(db: Database, event: int) -> Iterator[Post]:
+    """Newest first, read only as far as they are wanted."""
+    sql = f"select {COLUMNS} from posts where event = ? order by at desc, length(id) desc, id desc"
+    return map(Post._make, db.execute(sql, [event]))
 
 
 def voices(db: Database, event: int, since: int, limit: int) -> list[Post]:

@@ -38,7 +38,7 @@ EMAILS = "Back at my desk and flooded with emails"
 
 
 def queue(*options):
-    return {entry["post_id"]: entry for entry in get("requests", "--all", *options)}
+    return {entry["post_id"]: entry for entry in get("requests", *options)}
 
 
 def test_every_stored_post_has_an_intent_even_before_analysis():
@@ -55,6 +55,11 @@ def test_phrases_are_found_where_a_plain_search_finds_them(seed):
     texts = [" ".join(rng.choices(words, k=rng.randint(0, 6))) for _ in range(60)]
     expected = [[any(f" {each} " in f" {text} " for each in group) for group in lists.values()] for text in texts]
     assert Phrases(lists).flags(tokenise(texts)).tolist() == expected
+
+
+def test_a_number_in_a_phrase_is_exact_unless_it_is_zero():
+    phrases = Phrases({"any": ["highway 0"], "one": ["highway 35 closed"], "none": ["", "  "]})
+    assert phrases.flags(tokenise(["Highway 35 closed", "highway 63 closed"])).tolist() == [[1, 1, 0], [1, 0, 0]]
 
 
 @pytest.mark.parametrize("chosen", [{}, {"once": True}, {"method": "voting"}, {"method": "msem", "paper": True}])
@@ -87,6 +92,7 @@ def test_two_families_in_the_same_words_are_two_entries_and_marks_outlast_a_repl
         [elm.id],
         [question.id],
     ]
+    assert len(queue("--all")) == 3
     run("requests", "--reopen", queue("--state", "handled")[elm.id]["id"])
     assert set(queue()) == {elm.id, oak.id}
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.arrays import Flags, Ints, pair
-from bot.text.tokens import Tokens, tokenise
+from bot.text.tokens import Tokens, term, tokenise
 from bot.text.words import Kind
 
 Lists = Mapping[str, Iterable[str]]
@@ -60,6 +60,11 @@ class Phrases:
         token, matched = (np.concatenate(column) for column in zip(*found, strict=True))
         ignored = np.array([group == "ignore" for group in self.groups], bool)[self._group[matched]]
         kept = ~np.isin(token, token[ignored])
+        # All numbers are one word, so "highway 35" has so far matched any highway.
+        terms, owner = self._tokens.all["term"], self._tokens.text
+        for n in np.flatnonzero(self._tokens.are(Kind.NUMBER) & (terms != term("0"))).tolist():
+            own = matched == owner[n]
+            kept[own] &= tokens.all["term"][token[own] + n - self._starts[owner[n]]] == terms[n]
         return Matches(token[kept], self._group[matched[kept]], matched[kept])
 
     def flags(self, tokens: Tokens) -> Flags:

@@ -1,0 +1,63 @@
+"""The `posts` command."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from itertools import chain, islice
+from typing import Annotated
+
+import typer
+
+import store.posts
+import store.survey
+from cli import shapes
+from cli.options import All, EventName, Json, Top, open_event
+from cli.output import clock, note, print_json_array, print_table, text
+from store.posts import Post
+
+Intent = StrEnum("Intent", ["request", "question", "sentiment", "announcement"])
+
+
+def posts(
+    search: Annotated[str, typer.Option(metavar="WORDS", help="Only posts that have all these words.")] = "",
+    intent: Annotated[Intent | None, typer.Option(help="Only posts with this intent.", case_sensitive=False)] = None,
+    set_aside: Annotated[bool, typer.Option("--set-aside", help="Only figurative posts, with the reason.")] = False,
+    top: Top = 20,
+    all_: All = False,
+    event: EventName = None,
+    json: Json = False,
+) -> None:
+    """List the latest stored posts, or search them.
+
+    Example: calmwire posts --search "bridge closed"
+    """
+    from bot.insight import aside, guidance
+
+    db, found, chosen = open_event(event, analysed=set_aside)
+    limit, reasons = None if all_ else top, aside.listed(db, found) if set_aside else {}
+    if intent or set_aside:
+        matching: Iterator[Post] = reversed(reasons) if set_aside else store.survey.newest(db, found.id)
+        if search:
+            matching = reversed([*store.posts.latest(db, found.id, None, search)])
+        read = guidance.intents(db, found.id, chosen, filter(reasons.__contains__, matching) if set_aside else matching)
+        listed = iter([*islice((each for each in read if intent in (None, each[1])), limit)][::-1])
+    else:
+        listed = guidance.intents(db, found.id, chosen, store.posts.latest(db, found.id, limit, search))
+    if json:
+        print_json_array(
+            shapes.post(post, chosen.zone) | {"intent": its} | ({"reason": reasons[post]} if set_aside else {})
+            for post, its in listed
+        )
+    elif not (first := next(listed, None)):
+        unmatched = "No post has all those words. Try fewer." if search else "No posts are stored yet."
+        note("No post matches." if intent or set_aside else unmatched)
+    elif set_aside:
+        print_table(
+            ["Post", "Text"],
+            ([text(post.id), text(f"{post.words} ({reasons[post]})")] for post, _ in chain([first], listed)),
+        )
+    else:
+        rows = (
+            list(map(text, (clock(p.at, chosen.zone), f"@{p.source}", its, p.text)))
+            for p, its in chain([first], listed)
+        )
+        print_table(["Time", "Source", "Intent", "Text"], rows)
