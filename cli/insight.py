@@ -114,7 +114,7 @@ def forecast(
         print()
         print_table(["Id", "So far", "Growth", "Next", "Text"], (views.claim_forecast(*each) for each in claims))
     else:
-        note("No interval is complete yet. Wait for one, or give a shorter --interval.")
+        note("The posts' times do not cover a whole interval yet. Wait for one, or give a shorter --interval.")
 
 
 def _duration(option: str, typed: str) -> int:

@@ -43,9 +43,10 @@ def entry(entry: Entry, zone: tzinfo) -> Iterator[list[Text]]:
 
 
 def concerns(result: Concerns, zone: tzinfo) -> RenderableType:
-    span = f"{clock(result.posts[-1].at, zone)} to {clock(result.posts[0].at, zone)}"
+    first, last = result.posts[-1].at, result.posts[0].at
+    span = f", {clock(first, zone)} to {clock(last, zone)}" if first else ""
     lines: list[RenderableType] = [
-        text(f"Complaints: {result.complaints:,} of {len(result.posts):,} posts by the public, {span}.")
+        text(f"Complaints: {result.complaints:,} of {len(result.posts):,} posts by the public{span}.")
     ]
     if result.complaints and not result.concerns:
         lines.append(text("None names a listed service or place. Add your own to words.toml."))

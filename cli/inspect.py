@@ -91,23 +91,21 @@ def sources(top: Top = 20, all_: All = False, event: EventName = None, json: Jso
     rows = (
         [text(f"@{source.source}"), text(source.posts), text(source.witnessed)]
         + [text("-" if score is None else f"{score:.2f}") for score in (source.reliability, source.mood_sensitivity)]
-        + [text(_record(known.get(source.id)))]
+        + _record(known.get(source.id))
         for source in listed
     )
-    print_table(["Source", "Posts", "Witnessed", "Reliability", "Mood sensitivity", "Track record"], rows)
+    print_table(["Source", "Posts", "Witnessed", "Reliability", "Mood sens.", "Record", "Events"], rows)
     if known:
         note(
-            "A track record is how well its settled reports survived. It does not predict truth, so no rank uses it.",
+            "A record is how well so many settled reports survived. It does not predict truth, so no rank uses it.",
             "dim",
         )
     if suggested:
         note(f"Named like agencies: @{', @'.join(suggested)}. Check each, and list the real ones as `official`.")
 
 
-def _record(record: records.Record | None) -> str:
-    if not record:
-        return "-"
-    return f"{record.survival:.2f} of {record.reports}" + f" in {record.events} events" * (record.events > 1)
+def _record(record: records.Record | None) -> list[Text]:
+    return list(map(text, (f"{record.survival:.2f} of {record.reports}", record.events) if record else ("-", "-")))
 
 
 def _time(typed: str, zone: tzinfo) -> int:

@@ -8,6 +8,8 @@ from conftest import calmwire
 from typer.main import get_command
 
 from bot import settings
+from bot.insight import lists
+from bot.text.features import CLUES
 from cli.main import app
 from store.database import connect
 
@@ -33,10 +35,17 @@ def test_every_command_setting_and_table_is_documented(folder):
         assert f"| `calmwire {command}" in page("docs/commands.md")
     for name in {field.name for field in fields(settings.Settings)} - {"paper", "once"}:
         assert f"`{name}`" in page("docs/settings.md")
+    manual = "".join(map(page, (ROOT / "docs").glob("*.md")))
     for table in connect(folder / "new.db", create=True).table_names():
-        assert table.startswith(("_", "sqlite_", "posts_fts_")) or f"`{table}`" in page("docs/database.md")
+        assert table.startswith(("_", "sqlite_", "posts_fts_")) or f"`{table}`" in manual
 
 
 def test_the_example_settings_are_valid():
     example = re.search(r"```toml\n(.*?)```", page("docs/settings.md"), re.DOTALL)[1]
     assert settings.parse(example)["river-flood"].official == ("countyoem",)
+
+
+def test_the_example_words_are_valid_and_every_clue_is_documented():
+    Path("words.toml").write_text(re.search(r"```toml\n(.*?)```", page("docs/insight.md"), re.DOTALL)[1], "utf-8")
+    assert all(map(lists.added, lists.TABLES))
+    assert all(f"`{clue}`" in page("docs/insight.md") for clue in CLUES)

@@ -199,7 +199,7 @@ def test_a_track_record_spans_events_and_stays_out_of_the_ranking():
     records = event("second", "Kelso tunnel has flooded", "Kelso tunnel has not flooded", 200)
     assert records["hasty"] | {"survival": 0} == {"survival": 0, "reports": 2, "contested": 2, "events": 2}
     assert records["hasty"]["survival"] < 0.5 < records["careful"]["survival"] and records["lonely"] is None
-    assert "of 2 in 2 events" in run("sources")
+    assert "of 2\t2" in run("sources")
     run("verdict", "reject", next(claim["id"] for claim in get("claims", "--all") if "Ashby" in claim["text"]))
     assert (
         next(each for each in get("sources", "--all") if each["source"] == "lonely")["track_record"]["contested"] == 1

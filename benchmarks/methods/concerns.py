@@ -11,7 +11,8 @@ from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from benchmarks.methods.common import Row, folds, lr, normal, our_classes, theirs
 from bot.insight import lists, topics
-from bot.insight.concerns import LINKED_POSTS, LINKED_Z, term_counts
+from bot.insight.concerns import LINKED_POSTS, LINKED_Z
+from bot.insight.voices import term_counts
 from bot.text.linear import Recipe
 from bot.text.phrases import Phrases
 from bot.text.train.corpora import Corpus, table

@@ -126,7 +126,7 @@ def _colours(labelled):
             early = event.similar(n, -HOURS_6, 900)
             late = [m for m in event.similar(n, 900, HOURS_6) if posts[m].source not in event.sources(early)]
             if len(event.sources(late)) >= 5:
-                coloured = colour(posts[n], [posts[m] for m in early], [], Settings()).words
+                coloured = colour(posts[n], [posts[m] for m in early], Settings()).words
                 backing = {
                     part: word.sources
                     for word in coloured

@@ -9,7 +9,7 @@ import numpy as np
 
 from bot.arrays import Flags, Floats, logistic, number
 from bot.insight import lists
-from bot.insight.concerns import complaint_odds
+from bot.insight.voices import complaint_odds
 from bot.text.classifiers import Classifiers
 from bot.text.features import Features
 from bot.text.linear import Model, Recipe, fit, recurring
@@ -86,7 +86,7 @@ class Lesson:
         return round(2 * int((said & truth).sum()) / max(int(said.sum() + truth.sum()), 1), 3)
 
     def _forgotten(self, model: Model) -> str | None:
-        """A plain case that the shipped model is sure of and this one gets wrong, as when labels were given backwards."""
+        """A plain case that the shipped model is sure of and this one gets wrong, as after labels given backwards."""
         cases = tomllib.loads(Path(__file__).with_name("plain_cases.toml").read_text("utf-8"))
         # An intent's model is not asked about texts that an earlier intent has taken.
         kinds = _STANDS_FOR.get(self.name) or TASKS["intent"][TASKS["intent"].index(self.name) :]
