@@ -4,6 +4,7 @@ from collections import defaultdict
 from datetime import datetime
 
 import numpy as np
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score
 from sklearn.neural_network import MLPRegressor
 from sklearn.preprocessing import MinMaxScaler
@@ -39,7 +40,8 @@ def rows(data):
         )
         around = np.vstack([series.sum(axis=1)[_scored(series)[:, None] + np.arange(-2, 4)] for _, series in every])
         actual, fold = around[:, 3], np.concatenate([np.full(len(_scored(series)), fold) for fold, series in every])
-        published = _published(np.vstack([_raw_inputs(series, day) for _, series in every]), actual, fold)
+        raw = np.vstack([_raw_inputs(series, day) for _, series in every])
+        published = _published(raw, actual, fold)
         guesses = published, around[:, 2], ours[:, 0, 1], shipped[:, 0, 1]
         errors = (abs(np.log1p(guess) - np.log1p(actual)).mean() for guess in guesses)
         yield Row(f"Forecast, {name}: log error, lower is better", *errors, target)
@@ -47,8 +49,22 @@ def rows(data):
         yield Row(f"Forecast, {name}: share inside the range", None, None, *inside)
         needed = np.maximum(1.5 * around[:, :3].sum(axis=1), around[:, :3].sum(axis=1) + 5)
         rising = around[:, 3:].sum(axis=1) >= needed
-        found = (average_precision_score(rising, _nearness(q, needed)) for q in (ours, shipped))
-        yield Row(f"Forecast, {name}: rises found, AP", None, rising.mean(), *found, rising_target)
+        scores = (
+            published / needed,
+            _rising(np.log1p(raw), rising, fold),
+            _nearness(ours, needed),
+            _nearness(shipped, needed),
+        )
+        yield Row(
+            f"Forecast, {name}: rises found, AP",
+            *(average_precision_score(rising, each) for each in scores),
+            rising_target,
+        )
+
+
+def _rising(inputs, rising, fold):
+    model = LogisticRegression(max_iter=1000)
+    return held_out(lambda train, test: model.fit(inputs[train], rising[train]).decision_function(inputs[test]), fold)
 
 
 def _nearness(quantiles, needed):
