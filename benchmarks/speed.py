@@ -10,7 +10,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 CALMWIRE = [sys.executable, "-m", "cli"]
@@ -18,18 +17,17 @@ RUNS = 3
 
 
 def measure(command: list[object], database: Path, *, fresh: bool = False, runs: int = RUNS) -> tuple[float, float]:
-    """The median run's seconds and peak megabytes."""
+    """The median run's CPU seconds and peak megabytes."""
     results = []
     for _ in range(runs):
         for stale in database.parent.glob(f"{database.name}*") if fresh else ():
             stale.unlink()
-        began = time.perf_counter()
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         process = subprocess.Popen(list(map(str, command)), env=os.environ | {"CALMWIRE_DB": str(database)}, **quiet)
         _, status, usage = os.wait4(process.pid, 0)
         if status:
             sys.exit(f"This failed: {command}")
-        results.append((time.perf_counter() - began, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)))
+        results.append((usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)))
     return sorted(results)[runs // 2]
 
 
@@ -49,7 +47,7 @@ def main() -> None:
         stream, database = Path(scratch, "stream.jsonl"), Path(scratch, "timed.db")
         make = [sys.executable, args.tools / "make_stream.py", stream, f"--posts={args.posts}", f"--seed={args.seed}"]
         subprocess.run(make, check=True)
-        print(f"| {args.posts:,} posts | Seconds | Peak MB |\n| --- | ---: | ---: |")
+        print(f"| {args.posts:,} posts | CPU seconds | Peak MB |\n| --- | ---: | ---: |")
         baseline = [sys.executable, args.tools / "baseline.py", "replay", stream, "--once"]
         theirs = row("`baseline.py`", *measure(baseline, database, fresh=True))
         row("`import`", *measure([*CALMWIRE, "import", stream], database, fresh=True))
