@@ -54,6 +54,11 @@ class Budget:
     def available(self, db: Database, use: Use) -> float:
         return self.most - self._kept[use] - self._now(db).owed + ROUNDING
 
+    def lasts(self, db: Database, usd_an_hour: float) -> float | None:
+        """The seconds until reading at this rate gives way to sampling, or None if money accrues faster."""
+        shortfall = usd_an_hour / 3600 - self._per_second
+        return max(0, self.available(db, Use.KEYWORDS)) / shortfall if shortfall > 0 else None
+
     def require(self, db: Database, usd: float, use: Use) -> None:
         """For several calls that must all be paid for. More than can ever be saved up waits for all that can."""
         if self.available(db, use) < min(usd, (self.most - self._kept[use]) / 2):

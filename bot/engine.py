@@ -35,18 +35,22 @@ class Engine:
                 self._revision, self._ledger = revision, None  # it mirrors rows that may be gone
             told, judged = remembered(db, self._event, self._settings, now), verdicts.every(db, self._event)
             pinned = {item.post for item in told}.union(*(verdict.posts for verdict in judged)) - {0}
-            window = self._window.slide(db, now, pinned, outbox.published_ids(db))
+            window = self._window.slide(
+                db, now, pinned, {item.post for item in told if item.seen}, outbox.published_ids(db)
+            )
         latest_words = {
             item.post: Told.AS_A_CHANGE if item.outcome == Status.SUPERSEDED else Told.AS_NEWS
             for item in told
             if item.seen and item.outcome != Status.DISPUTED
         }
         analysis = analyse(*window, self._settings, latest_words, judged)
-        # The ledger mirrors the store, so it is dropped if the transaction fails.
-        ledger, self._ledger = self._ledger or Ledger(db, self._event), None
         with writing(db):
             if events.revision(db, self._event) != revision:  # posts were erased meanwhile; the next tick will do
                 return []
+            # The ledger mirrors the store, so it is dropped if the transaction fails.
+            ledger, self._ledger = self._ledger or Ledger(db, self._event), None
+            if quiet:  # a drill that is still running must read the claims again
+                events.revise(db, self._event)
             anchors = {item.claim: item.post for item in told if item.kind == "claim"}
             analysis = ledger.record(db, analysis, self._window.start, anchors)
             keep(db, self._event, analysis)

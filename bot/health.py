@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
+from bot.budget import Budget
 from bot.gaps import missed
 from bot.settings import Settings
 from bot.trouble import Trouble
@@ -54,6 +55,19 @@ def health(db: Database, event: Event, settings: Settings, now: int) -> Health:
         spending.since(db, event.id, now - DAY),
         channels.every(db, event.id),
     )
+
+
+def budget_runs_out(db: Database, event: Event, settings: Settings, now: int) -> int | None:
+    """When X's posts will be only sampled, at the forecast rate; or None if the budget keeps up."""
+    if not event.live or "x" not in settings.collect or is_silent(event, settings, now):
+        return None
+    if any(channel.trouble == Trouble.BUDGET for channel in channels.every(db, event.id)):
+        return now
+    from bot.insight.forecast import posts_per_hour
+
+    rate = (posts_per_hour(db, event, "x") or 0) * (settings.x_read_usd + settings.x_user_usd)
+    seconds = Budget(event.id, settings, lambda: now).lasts(db, rate)
+    return None if seconds is None else now + int(min(seconds, 365 * DAY))
 
 
 def is_silent(event: Event, settings: Settings, now: float) -> bool:

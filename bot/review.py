@@ -22,8 +22,11 @@ def waiting_elsewhere(db: Database, event: int) -> list[str]:
     return [other.name for other in others if other.id != event and waiting(db, other.id)]
 
 
-def decide(db: Database, event: int, item_id: int, verdict: State) -> None:
-    _change(db, event, item_id, verdict, None)
+def decide(db: Database, event: int, item_id: int, verdict: State, *, as_read: str | None = None) -> None:
+    """`as_read` is the text that the reviewer saw."""
+    with writing(db):
+        if _change(db, event, item_id, verdict, None).text != as_read is not None:
+            raise CalmwireError(f"Someone has just edited item {item_id}. Read it again.")
 
 
 def edit(db: Database, event: int, item_id: int, text: str) -> Item:

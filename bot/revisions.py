@@ -8,7 +8,7 @@ from sqlite_utils import Database
 
 from bot.digest.thresholds import ENOUGH
 from bot.settings import Settings
-from store import changes, items, outbox, posts, removal, verdicts
+from store import changes, claims, items, outbox, posts, removal, verdicts
 from store.changes import Change, Stored, Why
 from store.claims import Status
 from store.database import writing
@@ -39,7 +39,7 @@ def apply(db: Database, event: int, wanted: Sequence[Change], now: int) -> None:
     if why == Why.DELETED:
         changes.bar(db, event, [each.post.id for each in old])
     seqs = [each.seq for each in old]
-    member = removal.claims_of(db, event, seqs)
+    member = claims.holding(db, event, seqs)
     shaken = {claim for claim, role in member.values() if role == "witness"} if why != Why.AGED else set()
     removal.delete(db, seqs)
 

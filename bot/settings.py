@@ -211,6 +211,11 @@ def duration(value: object) -> int:
     return seconds
 
 
+def spell(seconds: int) -> str:
+    """A duration as it would be typed."""
+    return next(f"{seconds // size}{unit}" for unit, size in reversed(_SECONDS.items()) if not seconds % size)
+
+
 def moment(value: object, zone: tzinfo = UTC) -> int:
     """An ISO 8601 date or time. Without an offset it is read in `zone`."""
     try:

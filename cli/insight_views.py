@@ -10,6 +10,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from bot.insight.requests import Entry
+from bot.settings import spell
 from cli.output import clock, text
 from cli.views import quoted, section
 from store.claims import Shown
@@ -50,30 +51,29 @@ def concerns(result: Concerns, zone: tzinfo) -> RenderableType:
     ]
     if result.complaints and not result.concerns:
         lines.append(text("None names a listed service or place. Add your own to words.toml."))
-    for concern in result.concerns:
-        title = f"{concern.concept}: {concern.complaints:,} of {concern.posts:,} posts complain"
-        lines += section(title, [*_reasons(concern), *(quoted(post, zone) for post in concern.examples)])
+    lines += [line for each in result.concerns for line in concern(each, zone)]
     topics = [text(f"{', '.join(each.terms)} ({each.complaints:,})") for each in result.topics if each.terms]
     return Group(*lines, *section("Topics among all complaints", topics[:TOPICS_LISTED]))
+
+
+def concern(one: Concern, zone: tzinfo) -> list[RenderableType]:
+    title = f"{one.concept}: {one.complaints:,} of {one.posts:,} posts complain"
+    return section(title, [*_reasons(one), *(quoted(post, zone) for post in one.examples)])
 
 
 def _reasons(concern: Concern) -> Iterator[Text]:
     if listed := concern.grievances[:GRIEVANCES_LISTED]:
         each = (f"{one.hotword} ({one.complaints:,}{', beyond chance' * one.linked})" for one in listed)
-        yield text(f"For: {'; '.join(each)}", "yellow")
+        yield text(f"For: {'; '.join(each)}", "magenta")
     if concern.key_terms:
         yield text(f"Key terms: {', '.join(concern.key_terms)}")
 
 
 def forecast(whole: Forecast, zone: tzinfo) -> RenderableType:
-    interval = next(
-        f"{whole.step // size}{unit}"
-        for unit, size in (("d", 86400), ("h", 3600), ("m", 60), ("s", 1))
-        if not whole.step % size
-    )
+    until = clock(whole.ahead[0].start, zone)
     ahead = [text(f"From {clock(each.start, zone)}: {_expected(each)}") for each in whole.ahead]
     return Group(
-        text(f"Posts every {interval}, up to {clock(whole.ahead[0].start, zone)}: {_seen(whole, len(whole.seen))}"),
+        text(f"Posts every {spell(whole.step)}, up to {until}: {_seen(whole, len(whole.seen))}"),
         text(f"Growth: {_growth(whole)}"),
         *section("Expected, with the likely range", ahead),
     )

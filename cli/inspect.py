@@ -1,6 +1,5 @@
 """The commands that show claims and sources."""
 
-from datetime import tzinfo
 from typing import Annotated
 
 import typer
@@ -12,15 +11,27 @@ from bot import suggestions
 from bot.explain import as_it_stood
 from bot.explain import explain as explain_claim
 from bot.insight import records
-from bot.settings import moment
 from cli import shapes, views
-from cli.options import All, ClaimId, EventName, Json, Top, claim_id, open_event
+from cli.options import (
+    All,
+    ClaimId,
+    EventName,
+    From,
+    Json,
+    Search,
+    Top,
+    Until,
+    claim_id,
+    open_event,
+    time_of,
+    time_range,
+)
 from cli.output import STATUS_STYLES, clock, note, print_json, print_json_array, print_table, show, text
 from store.claims import Shown, Status
 from store.database import reading
 from store.errors import CalmwireError
 from store.events import Event
-from store.posts import END_OF_TIME
+from store.posts import END_OF_TIME, Choice
 
 SOURCES_CONSIDERED = 2000  # as possible officials
 
@@ -28,6 +39,9 @@ SOURCES_CONSIDERED = 2000  # as possible officials
 def claims(
     top: Top = 20,
     all_: All = False,
+    search: Search = "",
+    from_: From = None,
+    until: Until = None,
     at: Annotated[str | None, typer.Option(metavar="TIME", help="Go back to the top 100 of that time.")] = None,
     status: Annotated[Status | None, typer.Option(help="Only claims with this status.", case_sensitive=False)] = None,
     event: EventName = None,
@@ -38,20 +52,24 @@ def claims(
     Example: calmwire claims --top 10 --at "2026-04-01 06:30"
     """
     db, found, chosen = open_event(event, analysed=True)
-    limit, until = None if all_ else top, END_OF_TIME
+    limit, end = None if all_ else top, END_OF_TIME
+    choice = Choice(search, status, *time_range(from_, until, chosen.zone))
+    if at is not None and choice != Choice(status=status):
+        raise CalmwireError("--at gives a past ranking as it stood. Leave out --search, --from and --until.")
     with reading(db):
         if at is None:
-            ranked = store.claims.ranked(db, found.id, limit, status)
+            ranked = store.claims.ranked(db, found.id, limit, choice)
         else:
-            until, ranked = as_it_stood(db, found, _time(at, chosen.zone))
+            end, ranked = as_it_stood(db, found, time_of("--at", at, chosen.zone))
             ranked = [shown for shown in ranked if status in (None, shown.claim.status)][:limit]
-            note(f"As of {clock(until, chosen.zone)} {chosen.timezone}", "dim")
+            note(f"As of {clock(end, chosen.zone)} {chosen.timezone}", "dim")
         if json:
-            print_json_array(shapes.claim(db, found, shown, chosen.zone, until) for shown in ranked)
+            print_json_array(shapes.claim(db, found, shown, chosen.zone, end) for shown in ranked)
         elif ranked:
             print_table(["Id", "Status", "Sources", "Cred.", "Text"], (_row(db, found, shown) for shown in ranked))
         else:
-            note(f"No claim is {status}." if status else "There are no claims yet. `calmwire status` may say why.")
+            empty = "There are no claims yet. `calmwire status` may say why."
+            note(empty if choice == Choice() else "No claim matches. Try fewer words or filters.")
 
 
 def explain(id: ClaimId, event: EventName = None, json: Json = False) -> None:
@@ -106,13 +124,6 @@ def sources(top: Top = 20, all_: All = False, event: EventName = None, json: Jso
 
 def _record(record: records.Record | None) -> list[Text]:
     return list(map(text, (f"{record.survival:.2f} of {record.reports}", record.events) if record else ("-", "-")))
-
-
-def _time(typed: str, zone: tzinfo) -> int:
-    try:
-        return moment(typed, zone)
-    except ValueError as error:
-        raise CalmwireError(f"--at is {typed!r}, but must be {error}.") from None
 
 
 def _row(db: Database, event: Event, shown: Shown) -> list[Text]:

@@ -8,7 +8,6 @@ import threading
 from typing import Annotated
 
 import typer
-from rich.padding import Padding
 from sqlite_utils import Database
 
 from bot import keys, settings
@@ -122,13 +121,10 @@ def review(
 
 
 def _show(item: Item, chosen: settings.Settings) -> None:
-    from bot.publish.threads import preview
-
     show(text(f"Item {item.id}: {item.kind}, claim {item.claim}, {clock(item.at, chosen.zone)}", "bold"))
     if item.hold:
         show(text(f"Held for review: {item.hold}.", "magenta"))
-    for post in preview(item.text, chosen.publish):
-        show(Padding(text(post), (0, 0, 1, 2), expand=False))
+    show(views.item_posts(item.text, chosen.publish))
 
 
 def _ask(db: Database, event: Event, item: Item, chosen: settings.Settings) -> bool:
@@ -143,24 +139,26 @@ def _ask(db: Database, event: Event, item: Item, chosen: settings.Settings) -> b
         try:
             if answer != "e":
                 if answer in "ar":
-                    desk.decide(db, event.id, item.id, State.APPROVED if answer == "a" else State.REJECTED)
+                    desk.decide(
+                        db, event.id, item.id, State.APPROVED if answer == "a" else State.REJECTED, as_read=item.text
+                    )
                 return answer != "q"
-            _show(desk.edit(db, event.id, item.id, Prompt.ask("New text")), chosen)
+            _show(item := desk.edit(db, event.id, item.id, Prompt.ask("New text")), chosen)
         except CalmwireError as error:
             note(str(error), "red")
-            if item.id not in (other.id for other in desk.waiting(db, event.id)):
+            if not (now := next((other for other in desk.waiting(db, event.id) if other.id == item.id), None)):
                 return True
+            if now.text != item.text:
+                _show(item := now, chosen)
 
 
 def dashboard(event: EventName = None) -> None:
-    """Watch the claims, their evidence and the volume of posts, as the daemon writes them.
+    """Watch and review an event as it unfolds. Press ? in it for the keys.
 
     Example: calmwire dashboard --event river-flood
     """
+    from cli.dashboard.launch import watch
+
     db, found, _ = open_event(event)
     db.close()
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise CalmwireError("The dashboard needs a terminal. In a script, use `calmwire claims --json`.")
-    from cli.dashboard import Dashboard
-
-    Dashboard(default_path(), found.name).run()
+    watch(found.name)

@@ -8,7 +8,7 @@ import sys
 import typer
 
 from bot import keys
-from cli import evaluate, insight, inspect, live, offline, posts, status, teach, upkeep, verdict
+from cli import evaluate, insight, inspect, live, offline, posts, sharing, status, teach, upkeep, verdict
 from cli.output import note
 from store.database import default_path
 from store.errors import CalmwireError
@@ -16,7 +16,6 @@ from store.errors import CalmwireError
 app = typer.Typer(
     help="Neutral, credible digests from an emergency's social media posts. Start with `calmwire demo`.",
     no_args_is_help=True,
-    add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -25,7 +24,7 @@ for command in (
     *(offline.demo, live.init, live.run, offline.import_, offline.replay),
     *(inspect.claims, inspect.explain, inspect.sources, posts.posts, status.status),
     *(insight.requests, insight.concerns, insight.forecast, teach.label, teach.train, teach.restore),
-    *(live.review, live.dashboard, upkeep.check, upkeep.erase, evaluate.evaluate),
+    *(live.review, live.dashboard, sharing.report, sharing.export, upkeep.check, upkeep.erase, evaluate.evaluate),
 ):
     summary = (command.__doc__ or "").partition(".\n")[0].partition(". ")[0] + "."  # or a long one is cut short
     app.command(command.__name__.rstrip("_"), short_help=summary)(command)
@@ -39,7 +38,7 @@ def main() -> None:
             stream.reconfigure(errors="replace")  # a console that lacks a character must not end the daemon
     try:
         keys.load()
-        app()
+        app(prog_name="calmwire")
     except CalmwireError as error:
         _fail(str(error))
     except sqlite3.DatabaseError as error:

@@ -30,19 +30,29 @@ class _Drill(NamedTuple):
 
 
 def demo(
-    event: Annotated[str, typer.Option(metavar="NAME", help="Where to keep it.")] = "demo", json: Json = False
+    dashboard: Annotated[bool, typer.Option("--dashboard", help="Watch it unfold on the dashboard.")] = False,
+    speed: Annotated[
+        str | None, typer.Option(metavar="N", help="N times as fast as life. On the dashboard, 150.")
+    ] = None,
+    event: Annotated[str, typer.Option(metavar="NAME", help="Where to keep it.")] = "demo",
+    json: Json = False,
 ) -> None:
     """Replay a built-in, fictional flood. It needs no keys and no network.
 
-    Example: calmwire demo
+    Example: calmwire demo --dashboard
     """
     from bot import demo as flood
 
-    db = connect(default_path(), create=True)
+    pace, db = _speed(speed, once=False), connect(default_path(), create=True)
     flood.store(db, event)
     note("A drill: Millbrook, its flood and everyone in it are fictional.\n")
-    _replay(db, event, flood.SETTINGS, json, _Drill())
-    note("Next, try `calmwire claims`, `calmwire explain ID` or `calmwire dashboard`.")
+    if dashboard:
+        from cli.dashboard.launch import watch_replay
+
+        watch_replay(event, flood.SETTINGS, pace or 150)
+    else:
+        _replay(db, event, flood.SETTINGS, json, _Drill(speed=pace))
+    note("Next, try `calmwire claims`, `calmwire explain ID` or `calmwire demo --dashboard`.")
 
 
 def import_(

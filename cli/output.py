@@ -19,7 +19,7 @@ err = Console(stderr=True, markup=False, emoji=False, highlight=False)
 STATUS_STYLES = {
     "widely reported": "green",
     "reported": "",
-    "disputed": "yellow",
+    "disputed": "bold magenta",
     "superseded": "red",
     "confirmed": "bold green",
     "rejected": "bold red",

@@ -1,6 +1,5 @@
 """The `posts` command."""
 
-from collections.abc import Iterator
 from enum import StrEnum
 from itertools import chain, islice
 from typing import Annotated
@@ -8,17 +7,18 @@ from typing import Annotated
 import typer
 
 import store.posts
-import store.survey
 from cli import shapes
-from cli.options import All, EventName, Json, Top, open_event
+from cli.options import All, EventName, From, Json, Search, Top, Until, open_event, time_range
 from cli.output import clock, note, print_json_array, print_table, text
-from store.posts import Post
+from store.posts import Choice
 
 Intent = StrEnum("Intent", ["request", "question", "sentiment", "announcement"])
 
 
 def posts(
-    search: Annotated[str, typer.Option(metavar="WORDS", help="Only posts that have all these words.")] = "",
+    search: Search = "",
+    from_: From = None,
+    until: Until = None,
     intent: Annotated[Intent | None, typer.Option(help="Only posts with this intent.", case_sensitive=False)] = None,
     set_aside: Annotated[bool, typer.Option("--set-aside", help="Only figurative posts, with the reason.")] = False,
     top: Top = 20,
@@ -34,22 +34,25 @@ def posts(
 
     db, found, chosen = open_event(event, analysed=set_aside)
     limit, reasons = None if all_ else top, aside.listed(db, found) if set_aside else {}
+    choice = Choice(search, None, *time_range(from_, until, chosen.zone))
     if intent or set_aside:
-        matching: Iterator[Post] = reversed(reasons) if set_aside else store.survey.newest(db, found.id)
-        if search:
-            matching = reversed([*store.posts.latest(db, found.id, None, search)])
+        matching = store.posts.newest(db, found.id, choice)
         read = guidance.intents(db, found.id, chosen, filter(reasons.__contains__, matching) if set_aside else matching)
         listed = iter([*islice((each for each in read if intent in (None, each[1])), limit)][::-1])
     else:
-        listed = guidance.intents(db, found.id, chosen, store.posts.latest(db, found.id, limit, search))
+        listed = guidance.intents(db, found.id, chosen, store.posts.latest(db, found.id, limit, choice))
     if json:
         print_json_array(
             shapes.post(post, chosen.zone) | {"intent": its} | ({"reason": reasons[post]} if set_aside else {})
             for post, its in listed
         )
     elif not (first := next(listed, None)):
-        unmatched = "No post has all those words. Try fewer." if search else "No posts are stored yet."
-        note("No post matches." if intent or set_aside else unmatched)
+        narrowed = intent or set_aside or choice != Choice()
+        note(
+            "No post matches. Try fewer words or filters."
+            if narrowed
+            else "No posts are stored yet. `calmwire status` may say why."
+        )
     elif set_aside:
         print_table(
             ["Post", "Text"],

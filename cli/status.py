@@ -7,8 +7,9 @@ from typing import Annotated
 import typer
 from rich.table import Column, Table
 from rich.text import Text
+from sqlite_utils import Database
 
-from bot.health import Health, Problem, health, problems
+from bot.health import Health, Problem, budget_runs_out, health, problems
 from bot.settings import Settings
 from cli.options import EventName, Json, open_event
 from cli.output import clock, iso, print_json, show, text
@@ -36,10 +37,11 @@ def status(event: EventName = None, check: Check = False, json: Json = False) ->
     with reading(db):
         state, trouble = health(db, found, chosen, now), problems(db, found, chosen, now) if found.live else []
     if json:
-        print_json(_shape(found, state, trouble, chosen))
+        end = iso(budget_runs_out(db, found, chosen, now), chosen.zone)
+        print_json(_shape(found, state, trouble, chosen) | {"budget_runs_out_at": end})
         return
     table = Table.grid(Column(no_wrap=True), Column(overflow="fold"), padding=(0, 2))
-    for label, value in _lines(found, state, trouble, chosen):
+    for label, value in facts(db, found, state, trouble, chosen, now):
         table.add_row(text(label, "bold"), text(value) if isinstance(value, str) else value)
     show(table)
 
@@ -64,7 +66,9 @@ def _check(name: str | None, now: int, json: bool) -> int:
     return level
 
 
-def _lines(event: Event, state: Health, trouble: list[Problem], chosen: Settings) -> list[tuple[str, str | Text]]:
+def facts(
+    db: Database, event: Event, state: Health, trouble: list[Problem], chosen: Settings, now: int
+) -> list[tuple[str, str | Text]]:
     zone, (first, last) = chosen.zone, state.span or (None, None)
     times = {"First post": first, "Last post": last, "Analysed": event.analysed_at, "Heartbeat": event.heartbeat}
     lines: list[tuple[str, str | Text]] = [("Event", event.name), ("Posts", f"{state.posts:,}")]
@@ -77,13 +81,17 @@ def _lines(event: Event, state: Health, trouble: list[Problem], chosen: Settings
     if state.spent_usd or (event.live and "x" in (*chosen.collect, *chosen.publish)):
         budget = f"${state.spent_24h_usd:,.2f} of ${chosen.daily_budget_usd:,.2f} in the last 24 hours"
         lines.append(("Spent", f"{budget}, and ${state.spent_usd:,.2f} in all"))
+    if end := budget_runs_out(db, event, chosen, now):
+        lines.append(("Budget", "has run out" if end <= now else f"runs out at about {clock(end, zone)}, at this rate"))
+    elif event.running and "x" in chosen.collect:
+        lines.append(("Budget", "keeps up, at this rate"))
     lines += [("Platforms" * (not n), _channel(each, state, chosen)) for n, each in enumerate(state.channels)]
     lines.append(("Gaps", f"{len(state.gaps):,}" if state.gaps else "none"))
     for gap in sorted(state.gaps, key=lambda gap: gap.end)[-GAPS_LISTED:]:
         lines.append(("", f"{clock(gap.start, zone)} to {clock(gap.end, zone)}, {gap.channel}: {gap.reason}"))
     needed = {problem.message: problem.level for problem in trouble if problem.due}
     return lines + [
-        ("Needs you" * (not n), text(message, ("magenta", "yellow", "bold red")[level]))
+        ("Needs you" * (not n), text(message, ("magenta", "bold magenta", "bold red")[level]))
         for n, (message, level) in enumerate(needed.items())
     ]
 

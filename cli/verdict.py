@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from bot import verdicts
+from cli import views
 from cli.options import ClaimId, EventName, claim_id, open_event
 from cli.output import note
 from store.events import Event
@@ -78,4 +79,4 @@ def _give(kind: Kind, ids: list[str], event: str | None) -> None:
 
 
 def _done(event: Event) -> None:
-    note("Recorded. The daemon applies it at its next poll." if event.live else "Done. See `calmwire claims`.")
+    note(views.verdict_done(event))

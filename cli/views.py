@@ -1,5 +1,6 @@
 """How digests and evidence look, in commands and on the dashboard alike."""
 
+from collections.abc import Sequence
 from datetime import tzinfo
 from itertools import groupby
 from typing import TYPE_CHECKING
@@ -10,7 +11,10 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from bot.explain import Explanation
+from bot.links import link_to
 from cli.output import STATUS_STYLES, clock, text
+from store.claims import Claim
+from store.events import Event
 from store.history import Entry
 from store.items import Item, State
 from store.posts import Post
@@ -29,7 +33,7 @@ _MARKS = {
 def digest(name: str, items: list[Item], zone: tzinfo) -> RenderableType:
     table = Table.grid(Column(no_wrap=True, justify="right"), Column(overflow="fold"), padding=(0, 2))
     for item in items:
-        line = text(item.text, "" if item.kind == "claim" else "bold yellow")
+        line = text(item.text, "" if item.kind == "claim" else "bold")
         if item.hold:
             line.append(f"\nHeld for review: {item.hold}.", "magenta")
         elif item.state == State.WAITING:
@@ -38,17 +42,31 @@ def digest(name: str, items: list[Item], zone: tzinfo) -> RenderableType:
     return Group(text(f"{name}, {clock(items[0].at, zone)}", "bold"), Padding(table, (0, 0, 1, 1), expand=False))
 
 
-def evidence(explanation: Explanation, zone: tzinfo) -> RenderableType:
-    claim, post, _ = explanation.shown
+def item_posts(item_text: str, destinations: Sequence[str]) -> RenderableType:
+    """An item exactly as it would be posted."""
+    from bot.publish.threads import preview
 
-    rival, listed = explanation.rival, len(explanation.witnesses)
-    heading = Text.assemble(
+    return Group(*(Padding(text(post), (0, 0, 1, 2), expand=False) for post in preview(item_text, destinations)))
+
+
+def verdict_done(event: Event) -> str:
+    return "Recorded. The daemon applies it at its next poll." if event.live else "Done. The claims now show it."
+
+
+def heading(claim: Claim) -> Text:
+    return Text.assemble(
         (f"Claim {claim.id}: ", "bold"),
         (claim.status, STATUS_STYLES[claim.status]),
         f", credibility {claim.credibility:.2f}, neutral {claim.neutral:.2f}",
     )
+
+
+def evidence(explanation: Explanation, zone: tzinfo) -> RenderableType:
+    claim, post, _ = explanation.shown
+
+    rival, listed = explanation.rival, len(explanation.witnesses)
     return Group(
-        heading,
+        heading(claim),
         quoted(post, zone),
         *(
             section(f"{claim.status.capitalize()} by claim {rival.claim.id}", [quoted(rival.post, zone)])
@@ -74,7 +92,11 @@ def section(title: str, lines: list[Text]) -> list[RenderableType]:
 
 def quoted(post: Post, zone: tzinfo) -> Text:
     who = text(f"{clock(post.written_at, zone)} @{post.writer}", "dim")
-    return Text(" ").join([who, text(post.words), text(f"(post {post.id})", "dim")])
+    link = link_to(post)
+    # A link that does not end in the post's id would leave nothing to give `verdict split`.
+    where = [text(link, f"dim link {link}")] if link else []
+    where += [] if link and link.endswith(post.id) else [text(f"(post {post.id})", "dim")]
+    return Text(" ").join([who, text(post.words), *where])
 
 
 def _coloured(colouring: "Colouring", zone: tzinfo) -> list[Text]:

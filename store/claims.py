@@ -1,12 +1,13 @@
 """Claims, the posts in them, and the sources' scores."""
 
-from collections.abc import Iterable
+import json
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import Any, NamedTuple
 
 from sqlite_utils import Database
 
-from store.posts import COLUMNS, Post
+from store.posts import COLUMNS, EVERYTHING, Choice, Post
 
 PAST_TIER = 10  # added for a claim that is in the window only because it was told or judged
 
@@ -87,11 +88,12 @@ _SHOWN = (
     f"select {', '.join(f'claims.{field}' for field in Claim._fields)}, {COLUMNS}, current and tier < {PAST_TIER}"
     " from claims cross join posts on posts.seq = claims.post"
 )
+_IN_WINDOW = "claims indexed by claims_in_window"
 _RANKED = "order by current desc, tier, score desc, claims.id"
 
 
 def clear(db: Database, event: int) -> None:
-    for table in ("claims", "members", "sources", "history", "verdicts", "flags"):
+    for table in ("claims", "members", "sources", "history", "verdicts", "flags", "looks"):
         db.execute(f"delete from {table} where event = ?", [event])
 
 
@@ -127,12 +129,12 @@ def last_id(db: Database, event: int) -> int:
 
 
 def current(db: Database, event: int) -> list[tuple[Any, ...]]:
-    return db.execute(f"select {_FIELDS} from claims where event = ? and current", [event]).fetchall()
+    return db.execute(f"select {_FIELDS} from {_IN_WINDOW} where event = ? and current", [event]).fetchall()
 
 
 def current_members(db: Database, event: int) -> list[tuple[int, int, str]]:
     return db.execute(
-        "select members.post, claim, role from claims cross join members indexed by members_by_claim"
+        f"select members.post, claim, role from {_IN_WINDOW} cross join members indexed by members_by_claim"
         " on members.event = claims.event and claim = id where claims.event = ? and current",
         [event],
     ).fetchall()
@@ -143,12 +145,26 @@ def count(db: Database, event: int) -> int:
     return int(db.execute(sql, [event]).fetchone()[0])
 
 
-def ranked(db: Database, event: int, limit: int | None, status: str | None = None) -> list[Shown]:
-    """The window's claims in rank order, then those that have left it."""
+def ranked(
+    db: Database, event: int, limit: int | None, choice: Choice = EVERYTHING, *, across_windows: bool = False
+) -> list[Shown]:
+    """The window's claims in rank order, then those that have left it; or all by their last score."""
     chosen = "event = :event and merged_into is null and status = coalesce(:status, status)"
-    top = f"select id from claims where {chosen} {_RANKED} limit :limit"
-    sql = f"{_SHOWN} where claims.event = :event and claims.id in ({top}) {_RANKED}"
-    return list(map(_shown, db.execute(sql, {"event": event, "limit": limit or -1, "status": status})))
+    chosen += " and last_at >= :start and first_at < :until"
+    condition, names = choice.of_posts()
+    if choice.search:
+        members = "posts cross join members on members.event = :event and post = seq"
+        chosen += f" and id in (select claim from {members} where {condition})"
+    order = f"order by tier % {PAST_TIER}, score desc, claims.id" if across_windows else _RANKED
+    top = f"select id from claims where {chosen} {order} limit :limit"
+    sql = f"{_SHOWN} where claims.event = :event and claims.id in ({top}) {order}"
+    return list(map(_shown, db.execute(sql, names | {"event": event, "limit": limit or -1, "status": choice.status})))
+
+
+def holding(db: Database, event: int, seqs: Sequence[int]) -> dict[int, tuple[int, str]]:
+    """Each analysed post's claim and role."""
+    sql = "select post, claim, role from members where event = ? and post in (select value from json_each(?))"
+    return {post: (claim, role) for post, claim, role in db.execute(sql, [event, json.dumps(seqs)])}
 
 
 def get(db: Database, event: int, claim: int) -> Shown | None:
@@ -191,18 +207,18 @@ def roles(db: Database, event: int, claim: int) -> dict[str, int]:
     return dict(db.execute(f"select role, count(*) {_MEMBERS} and claim = ? group by role", [event, claim]).fetchall())
 
 
-def sources(db: Database, event: int, limit: int | None) -> list[Source]:
+def sources(db: Database, event: int, limit: int | None, choice: Choice = EVERYTHING) -> list[Source]:
     """Sources, by the number of claims that they are a witness of."""
     rows = db.execute(
         """
         select top.*, sensitivity, reliability from (
             select source_id, source, count(*) as total, sum(role = 'witness' and original_source is null) as witnessed
-            from members cross join posts on seq = post where members.event = :event
+            from members cross join posts on seq = post where members.event = :event and at >= :start and at < :until
             group by source_id order by witnessed desc, total desc, source_id limit :limit
         ) as top left join sources on event = :event and sources.source_id = top.source_id
         order by witnessed desc, total desc, top.source_id
         """,
-        {"event": event, "limit": limit or -1},
+        {"event": event, "limit": limit or -1, "start": choice.start, "until": choice.until},
     )
     return list(map(Source._make, rows))
 

@@ -82,3 +82,8 @@ def prove_room(db: Database) -> None:
         db.execute("create table if not exists _room as select zeroblob(1000000)")
     with writing(db):
         db.execute("drop table if exists _room")
+
+
+def data_version(db: Database) -> int:
+    """A number that changes whenever another connection commits."""
+    return int(db.execute("pragma data_version").fetchone()[0])

@@ -7,6 +7,7 @@ from sqlite_utils import Database
 from store import claims
 from store.database import writing
 from store.errors import CalmwireError
+from store.posts import END_OF_TIME
 
 
 class Event(NamedTuple):
@@ -18,8 +19,13 @@ class Event(NamedTuple):
     digest_at: int | None
     heartbeat: int | None
     running: bool  # the daemon has begun to watch it, and has not said that it stopped
-    revision: int  # rises whenever posts are removed
+    revision: int  # rises whenever posts are removed, or claims changed from outside the analysis
     wiped: int  # the revision up to which their traces have been wiped
+
+    @property
+    def horizon(self) -> int:
+        """A drill must not show the posts that are yet to come."""
+        return END_OF_TIME if self.live or self.analysed_at is None else self.analysed_at
 
 
 _SELECT = f"select {', '.join(Event._fields)} from events"
@@ -84,3 +90,9 @@ def beat(db: Database, event: int, at: int, *, running: bool = True) -> None:
 
 def revision(db: Database, event: int) -> int:
     return int(db.execute("select revision from events where id = ?", [event]).fetchone()[0])
+
+
+def revise(db: Database, event: int) -> None:
+    """Tell any running analysis that rows which it mirrors have changed."""
+    with writing(db):
+        db.execute("update events set revision = revision + 1 where id = ?", [event])

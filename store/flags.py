@@ -45,13 +45,15 @@ def drop_figurative(db: Database, event: int, seqs: Sequence[int]) -> None:
     db.execute(sql, [event, FIGURATIVE, json.dumps(seqs)])
 
 
-def asking(db: Database, event: int, labelled_score: float) -> list[Asking]:
+def asking(db: Database, event: int, labelled_score: float, questions: int) -> list[Asking]:
     """In time order. A person's label overrules the model, and a request that it finds gets at least that score."""
     rows = db.execute(
         f"""
         select seq, claim, coalesce(label, kind) as intent,
             iif(label = 'request', max(coalesce(score, 0), :least), coalesce(score, 0)), mark, {COLUMNS}
-        from (select post as chosen from flags where event = :event
+        from (select post as chosen from flags where event = :event and kind = 'request'
+            union select * from (
+                select post from flags where event = :event and kind = 'question' order by post desc limit :questions)
             union select post from labels where event = :event and task = 'intent')
         cross join members on members.event = :event and members.post = chosen
         cross join posts on seq = chosen
@@ -60,7 +62,7 @@ def asking(db: Database, event: int, labelled_score: float) -> list[Asking]:
         left join marks on marks.event = :event and marks.post = chosen and mark != :restored
         where intent in ('request', 'question') order by posts.at, seq
         """,
-        {"event": event, "least": labelled_score, "restored": RESTORED},
+        {"event": event, "least": labelled_score, "restored": RESTORED, "questions": questions},
     )
     split = len(Asking._fields) - 1
     return [Asking._make((*row[:split], Post._make(row[split:]))) for row in rows]

@@ -102,18 +102,17 @@ def count(db: Database, event: int) -> int:
     return int(db.execute("select count(*) from posts where event = ?", [event]).fetchone()[0])
 
 
-def span(db: Database, event: int) -> tuple[int, int] | None:
-    """The times of the event's first and last posts."""
-    first, last = (
-        db.execute(f"select {end}(at) from posts where event = ?", [event]).fetchone()[0] for end in ("min", "max")
-    )
+def span(db: Database, event: int, start: int = -END_OF_TIME, end: int = END_OF_TIME) -> tuple[int, int] | None:
+    """The times of the first and last posts, from `start` until just before `end`."""
+    sql = "select {}(at) from posts where event = ? and at >= ? and at < ?"  # alone, each is one step in the index
+    first, last = (db.execute(sql.format(which), [event, start, end]).fetchone()[0] for which in ("min", "max"))
     return None if first is None else (first, last)
 
 
-def volume(db: Database, event: int, step: int, since: int = 0, until: int = END_OF_TIME) -> dict[int, int]:
+def volume(db: Database, event: int, step: int, since: int = 0) -> dict[int, int]:
     """Posts in each interval that has any, by the interval's start, in time order."""
-    sql = "select at - at % ?, count(*) from posts where event = ? and at >= ? and at < ? group by 1 order by 1"
-    return dict(db.execute(sql, [step, event, since, until]).fetchall())
+    sql = "select at - at % ?, count(*) from posts where event = ? and at >= ? group by 1 order by 1"
+    return dict(db.execute(sql, [step, event, since]).fetchall())
 
 
 def nth_latest_time(db: Database, event: int, n: int, before: int, *, live: bool) -> int:
@@ -129,16 +128,42 @@ def seqs_between(db: Database, event: int, start: int, end: int, *, live: bool) 
     return str(db.execute(sql, [event, start, end, live]).fetchone()[0] or "")
 
 
-def latest(db: Database, event: int, limit: int | None, search: str = "") -> Iterator[Post]:
-    """The newest posts, oldest first, that have every word of `search`."""
-    parts = [word for word in search.split() if _UNINDEXED.search(word)]
-    words = _phrases(" ".join(word for word in search.split() if word not in parts))
-    matching = " and seq in (select rowid from posts_fts where posts_fts match :words)" if words else ""
-    matching += " and not exists (select 1 from json_each(:parts) where not instr(text, value))" if parts else ""
+class Choice(NamedTuple):
+    """Which posts to list, or which claims: those that have such a post."""
+
+    search: str = ""  # every word is needed
+    status: str | None = None
+    start: int = -END_OF_TIME
+    until: int = END_OF_TIME
+
+    def of_posts(self) -> tuple[str, dict[str, object]]:
+        """A condition on `posts`, and its parameters."""
+        parts = [word for word in self.search.split() if _UNINDEXED.search(word)]
+        words = _phrases(" ".join(word for word in self.search.split() if word not in parts))
+        # The plus keeps SQLite on the search index, and off a walk through every post of that time.
+        sql = f"{'+' * bool(words)}posts.event = :event and at >= :start and at < :until"
+        sql += " and seq in (select rowid from posts_fts where posts_fts match :words)" if words else ""
+        sql += " and not exists (select 1 from json_each(:parts) where not instr(text, value))" if parts else ""
+        return sql, {"words": words, "parts": json.dumps(parts), "start": self.start, "until": self.until}
+
+
+EVERYTHING = Choice()
+
+
+def newest(db: Database, event: int, choice: Choice) -> Iterator[Post]:
+    """Newest first, read only as far as they are wanted."""
+    condition, names = choice.of_posts()
+    sql = f"select {COLUMNS} from posts where {condition} order by at desc, length(id) desc, id desc"
+    return map(Post._make, db.execute(sql, names | {"event": event}))
+
+
+def latest(db: Database, event: int, limit: int | None, choice: Choice = EVERYTHING) -> Iterator[Post]:
+    """The newest posts, oldest first."""
+    condition, names = choice.of_posts()
     rows = db.execute(
-        f"select * from (select {COLUMNS} from posts where event = :event{matching}"
+        f"select * from (select {COLUMNS} from posts where {condition}"
         f" order by at desc, length(id) desc, id desc limit :limit) order by at, length(id), id",
-        {"event": event, "words": words, "parts": json.dumps(parts), "limit": limit or -1},
+        names | {"event": event, "limit": limit or -1},
     )
     return map(Post._make, rows)
 

@@ -5,17 +5,12 @@ from collections.abc import Mapping, Sequence
 
 from sqlite_utils import Database
 
+from store import events
 from store.database import writing
 
 _GOING = "(select value from json_each(:seqs))"
 _MENDED = ("claims", "items", "history")  # their rows outlive the post that they show
 _MEMBERS = "from members indexed by members_by_claim where members.event = :event and members.claim = :claim"
-
-
-def claims_of(db: Database, event: int, seqs: Sequence[int]) -> dict[int, tuple[int, str]]:
-    """Each analysed post's claim and role."""
-    sql = f"select post, claim, role from members where event = :event and post in {_GOING}"
-    return {post: (claim, role) for post, claim, role in db.execute(sql, {"event": event, "seqs": json.dumps(seqs)})}
 
 
 def stand_in(db: Database, event: int, claim: int) -> int:
@@ -42,7 +37,7 @@ def unlink(db: Database, event: int, seqs: Sequence[int], same: Mapping[int, int
         db.conn.executemany(sql, [(new, old) for old, new in same.items()])
         sql = f"delete from [{table}] where event = :event and post in {_GOING}"
         db.execute(sql, {"event": event, "seqs": json.dumps(seqs)})
-    db.execute("update events set revision = revision + 1 where id = ?", [event])
+    events.revise(db, event)
 
 
 def mend_claim(db: Database, event: int, claim: int, heirs: Mapping[int, int]) -> None:

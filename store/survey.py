@@ -1,7 +1,7 @@
 """Queries across many posts, for forecasts, concerns and track records."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from sqlite_utils import Database
@@ -45,19 +45,13 @@ def platform_volume(db: Database, event: int, start: int, end: int) -> dict[str,
     return dict(db.execute(sql, [event, start, end]).fetchall())
 
 
-def newest(db: Database, event: int) -> Iterator[Post]:
-    """Newest first, read only as far as they are wanted."""
-    sql = f"select {COLUMNS} from posts where event = ? order by at desc, length(id) desc, id desc"
-    return map(Post._make, db.execute(sql, [event]))
-
-
-def voices(db: Database, event: int, since: int, limit: int) -> list[Post]:
+def voices(db: Database, event: int, since: int, until: int, limit: int) -> list[Post]:
     """The latest analysed posts in their sources' own words, newest first: one for each source in each claim."""
     rows = db.execute(
         f"select claim, {COLUMNS} from posts cross join members on members.event = posts.event and post = seq"
-        " where posts.event = ? and at >= ? and original_source is null and role != 'figurative'"
+        " where posts.event = ? and at >= ? and at < ? and original_source is null and role != 'figurative'"
         " order by at desc, seq desc limit ?",
-        [event, since, limit],
+        [event, since, until, limit],
     )
     posts: dict[tuple[int, str], Post] = {}
     for claim, *fields in rows:

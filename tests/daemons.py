@@ -133,7 +133,9 @@ def running(x, stop=signal.SIGTERM, env=None):
 
 def assert_no_secret(x, *outputs):
     written = b"".join(
-        path.read_bytes() for path in Path().iterdir() if path.name != ".env" and path.suffix != ".bluesky"
+        path.read_bytes()
+        for path in Path().iterdir()
+        if path.is_file() and path.name != ".env" and path.suffix != ".bluesky"
     )
     for name, secret in x.env.items():
         assert name.endswith(("_URL", "_HANDLE")) or secret.encode() not in written + "".join(outputs).encode()

@@ -271,3 +271,9 @@ def test_a_feeds_key_comes_from_the_environment_and_each_dead_feed_gets_a_notice
     assert (len(site.messages), len(site.notices)) == (1, 2)
     assert ("GET", "/feed", {"api_key": "fake-feed-key"}) in site.requests
     assert b"fake-feed-key" not in b"".join(path.read_bytes() for path in Path().iterdir()) + str(site.notices).encode()
+
+
+@pytest.mark.parametrize("title", ["Tsunami Watch", "Missing child"])
+def test_an_officials_bare_headline_is_told(site, title):
+    site.add(title)
+    assert watching(site).round().items(title)

@@ -3,11 +3,26 @@
 import json
 import logging
 import subprocess
+from datetime import datetime
 from pathlib import Path
 
 import pytest
 from conftest import COMMAND, ask, calmwire
-from daemons import BRIDGE, LONG, SHELTER, Daemon, assert_no_secret, chatter, configure, running, stored, told, until
+from daemons import (
+    BRIDGE,
+    DENIAL,
+    LONG,
+    SHELTER,
+    Daemon,
+    assert_no_secret,
+    chatter,
+    configure,
+    running,
+    spread_rumour,
+    stored,
+    told,
+    until,
+)
 
 from bot import calls, review
 from bot.live import lane, watch
@@ -188,3 +203,21 @@ def test_no_secret_reaches_any_log_error_or_file(x, bluesky, mastodon, site, cap
         assert_no_secret(server, shown)
     saved = json.loads(Path("calmwire.db.bluesky").read_text())
     assert saved["accessJwt"] not in shown and "fake-hook-key" not in shown
+
+
+def test_status_says_when_the_budget_will_run_out(x):
+    for n in range(1200):  # $9 an hour at most, against $6.25 that accrue
+        x.add(f"so sad {n} #flood", f"user{n}", age=6 * n + 60)
+    Daemon(x, daily_budget_usd=200).round(after=0)
+    assert 4 * 3600 < datetime.fromisoformat(ask("status")["budget_runs_out_at"]).timestamp() - x.now() < 10 * 86400
+    assert "runs out at about" in calmwire("status").stdout
+    Daemon(x, daily_budget_usd=2000).round(after=0)
+    assert ask("status")["budget_runs_out_at"] is None
+
+
+def test_a_rumour_whose_sources_were_muted_is_still_corrected(x):
+    spread_rumour(x)
+    Daemon(x, publish=["x"], review=False).round()
+    x.add(f"{DENIAL}. Engineers have inspected it", "county", age=0)
+    Daemon(x, publish=["x"], review=False, mute=[f"witness{n}" for n in range(5)]).round()
+    assert x.posted[1]["text"].startswith("CORRECTION")

@@ -35,7 +35,7 @@ def db():
 
 
 def search(db, event, words):
-    return [int(post.id) for post in posts.latest(db, event, None, words)]
+    return [int(post.id) for post in posts.latest(db, event, None, posts.Choice(words))]
 
 
 def test_the_migrations_are_recorded_once(db):

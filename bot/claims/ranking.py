@@ -38,7 +38,7 @@ def notices(posts: Rows) -> Flags:
     informs = (
         reports & ~posts["addressed"] | posts["denies"] | posts["negates"] & ~posts["personal"] | (posts["changes"] > 0)
     )
-    return np.asarray(posts["official"] & informs & ~posts["calls"])
+    return np.asarray(posts["official"] & (informs | posts["alert"]) & ~posts["calls"])
 
 
 def informativeness(posts: Rows) -> Floats:

@@ -44,6 +44,7 @@ _FACTS = [
     ("official", "?"),
     ("newsroom", "?"),
     ("new_account", "?"),
+    ("alert", "?"),  # an entry of a feed, which has no thanks or greetings
     ("private", "?"),  # its writer asks not to be shown off the platform
     ("local", "?"),  # names one of the event's places, or the event has none
 ]
@@ -66,10 +67,13 @@ class Window:
         self._own_words = any_of((*filter(is_unambiguous, settings.keywords), *settings.places))
         self._guidance = Guidance(event)
 
-    def slide(self, db: Database, end: int, pinned: Collection[int], own: Collection[str]) -> tuple[Rows, Rows, Rows]:
+    def slide(
+        self, db: Database, end: int, pinned: Collection[int], told: Collection[int], own: Collection[str]
+    ) -> tuple[Rows, Rows, Rows]:
         """The posts before `end`, in order: each POST, its tokens and its source id.
 
         The `pinned` posts stay whatever their age, so that what was told or judged outlives the window.
+        Those that readers were `told` stay even if they are now muted, or no correction could follow.
         `own` are the ids of the posts that we published.
         """
         if not self.settings.once:
@@ -87,7 +91,8 @@ class Window:
 
         rows = self._columns[0]
         order = np.lexsort((rows["order"], rows["at"]))
-        posts, tokens, source_ids = (column.take(order[rows["admitted"][order]]) for column in self._columns)
+        admitted = rows["admitted"] | np.isin(rows["seq"], list(told))
+        posts, tokens, source_ids = (column.take(order[admitted[order]]) for column in self._columns)
         self._guidance.apply(db, posts)
         return posts, tokens, source_ids
 
@@ -152,6 +157,7 @@ class Window:
             official,
             post.newsroom,
             post.joined is not None and written_at - post.joined < NEW_ACCOUNT_S and not official,
+            post.platform == "rss",
             post.public == 0,
             official or not self._places or bool(self._places.search(words)),
         )

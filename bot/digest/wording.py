@@ -41,14 +41,16 @@ _OWN = re.compile(
 
 def word(claim: Claim, post: Post, settings: Settings, *, sample: bool = False) -> str:
     official = settings.is_official(post)
-    # A handle must read as a name, and not as a link or an e-mail address.
-    name = outgoing(re.sub(r"\.(?=\w)", "\N{ONE DOT LEADER}", post.writer).replace("@", " on ")).translate(
-        _INNER_QUOTES
-    )[:60]
-    who = f"{name} (official)" if official else name if post.newsroom else "A member of the public"
     sources = f"{claim.witnesses} independent source{'s' * (claim.witnesses != 1)}{' in a sample' * sample}"
     time = when(post.written_at, settings.zone)
-    return f"{claim.status.capitalize()}, {sources}. {who}, {time}: {_quoted(post, official)}"
+    return f"{claim.status.capitalize()}, {sources}. {who(post, official)}, {time}: {_quoted(post, official)}"
+
+
+def who(post: Post, official: bool) -> str:
+    # A handle must read as a name, and not as a link or an e-mail address.
+    name = outgoing(re.sub(r"\.(?=\w)", "\N{ONE DOT LEADER}", post.writer).replace("@", " on "))
+    name = name.translate(_INNER_QUOTES)[:60]
+    return f"{name} (official)" if official else name if post.newsroom else "A member of the public"
 
 
 def word_follow_up(kind: str, earlier: Item, outcome: str | None, news: str, zone: tzinfo) -> str:

@@ -42,7 +42,7 @@ def compare(
 ) -> tuple[list[Result], int]:
     """Each method's result, and the number of labels that matched a post."""
     settings = replace(settings, once=True)
-    window = Window(event, settings, live=False).slide(db, END_OF_TIME, (), ())
+    window = Window(event, settings, live=False).slide(db, END_OF_TIME, (), (), ())
     # A repost says what its original does, so one label serves both.
     ids = [p.id if p.id in labels else p.original_id or "" for p in posts.get(db, window[0]["seq"].tolist())]
     label = [labels.get(post_id) for post_id in ids]

@@ -1,6 +1,5 @@
 """Which services and places people complain about, and what for."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,12 +14,11 @@ from bot.insight.voices import Voices
 from bot.settings import Settings
 from bot.text import places
 from bot.text.phrases import Phrases
-from store.posts import Post
+from store.posts import END_OF_TIME, Post
 
 LINKED_Z, LINKED_POSTS = 3.29, 5  # one chance in a thousand
 PLACES, PLACE_POSTS = 8, 3
 WHOLE_EVENT, WHOLE_EVENT_POSTS = 0.1, 30  # a place in more complaints than both is just where the event is
-_PLACE = re.compile(r"\b(?:in|at|near|on|around|en|sa) (?:the )?<([^>]+)>")
 
 
 class Grievance(NamedTuple):
@@ -56,8 +54,8 @@ class Concerns:
     topics: list[Topic]
 
 
-def concerns(db: Database, event: int, settings: Settings, since: int, top: int) -> Concerns:
-    voices, services = Voices(db, event, settings, since), lists.of_concerns("concepts")
+def concerns(db: Database, event: int, settings: Settings, since: int, top: int, until: int = END_OF_TIME) -> Concerns:
+    voices, services = Voices(db, event, settings, since, until), lists.of_concerns("concepts")
     complaints = [voices.posts[n] for n in np.flatnonzero(voices.complains)]
     concepts = Phrases({name: [name] for name in _places(settings, complaints)} | services)
     named = concepts.flags(voices.tokens)
@@ -95,8 +93,7 @@ def _topics(voices: Voices) -> list[Topic]:
 
 def _places(settings: Settings, complaints: Sequence[Post]) -> list[str]:
     """The event's own places, and those that complaints most often name."""
-    marked = (places.mark(re.sub(r"https?:\S+|[@#]\w+", "", post.words[:400])) for post in complaints)
-    named = Counter(name for text in marked for name in dict.fromkeys(_PLACE.findall(text)))
+    named = Counter(name for post in complaints for name in places.named(post.words))
     most = max(WHOLE_EVENT * len(complaints), WHOLE_EVENT_POSTS)
     found = [name.title() for name, count in named.most_common() if PLACE_POSTS <= count <= most][:PLACES]
     return list({name.lower(): name for name in (*found, *settings.places)}.values())

@@ -41,6 +41,17 @@ def intents(db: Database, event: int, settings: Settings, posts: Iterable[Post])
             yield post, labelled.get(post.original_id or post.id, read)
 
 
+def moody(db: Database, event: int, settings: Settings, posts: list[Post]) -> list[bool]:
+    """Whether each post is moody, as the analysis read it."""
+    from bot.claims.window import NEWSROOM_ODDS
+    from bot.text.reading import read
+
+    texts = list(dict.fromkeys(post.words for post in posts))
+    neutral = dict(zip(texts, read(texts, settings.mood, classifiers(db, event))[0]["neutral"].tolist(), strict=True))
+    learned = settings.mood == "learned"
+    return [neutral[post.words] < 1 / (1 + (NEWSROOM_ODDS if post.newsroom and learned else 1)) for post in posts]
+
+
 class Guidance:
     """A window's view of the operator's decisions, which may change between any two ticks."""
 

@@ -8,7 +8,7 @@ from sqlite_utils import Database
 
 from bot.explain import find_claim
 from bot.text.plain import wording
-from store import flags
+from store import claims, flags
 from store.database import writing
 from store.errors import CalmwireError
 from store.events import Event
@@ -34,11 +34,14 @@ class Entry:
         return len({each.post.writer for each in self.posts})
 
 
-def queue(db: Database, event: Event) -> list[Entry]:
-    """Open entries first, and calls before questions; then by score, less a little for age."""
+def queue(db: Database, event: Event, questions: int = -1) -> list[Entry]:
+    """Open entries first, and calls before questions; then by score, less a little for age.
+
+    A large event has questions by the ten thousand, so a caller may ask for only so many of the latest.
+    """
     by_claim: dict[int, list[Asking]] = {}
     home: dict[str, int] = {}
-    for each in (asking := flags.asking(db, event.id, LABELLED_SCORE)):
+    for each in (asking := flags.asking(db, event.id, LABELLED_SCORE, questions)):
         # A repost that comes after its original has left the window still belongs to that entry.
         by_claim.setdefault(home.setdefault(_origin(each.post), each.claim), []).append(each)
     marks = _Marks([each for each in asking if each.mark])
@@ -58,6 +61,13 @@ def mark(db: Database, event: Event, states: Sequence[tuple[int, State]]) -> lis
             flags.set_state(db, event.id, [each.seq for each in entry.posts], state)
             marked.append(replace(entry, state=state))
     return marked
+
+
+def mark_as_seen(db: Database, event: Event, entry: Entry, state: State) -> None:
+    """Only the posts that a person had before them, so that a call which has just come stays open."""
+    with writing(db):
+        stored = claims.holding(db, event.id, [each.seq for each in entry.posts])
+        flags.set_state(db, event.id, list(stored), state)
 
 
 class _Marks:

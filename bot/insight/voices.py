@@ -16,7 +16,7 @@ from bot.text.tokens import Tokens, term, tokenise
 from bot.text.valence import displeasure
 from bot.text.words import Kind
 from store import labels, survey
-from store.posts import Post
+from store.posts import END_OF_TIME, Post
 
 MOST_POSTS = 30_000  # the latest; more would change little but the wait
 PLAIN_REPORT, GRIEVANCE = 1.0, 1.5  # log-odds: from which a post is a plain report, and that a hotword adds
@@ -26,8 +26,8 @@ TERMS, EXAMPLES = 6, 2
 class Voices:
     """Each source counts once in each claim, and each wording once. Officials and news sources are not the public."""
 
-    def __init__(self, db: Database, event: int, settings: Settings, since: int) -> None:
-        latest = survey.voices(db, event, since, MOST_POSTS)
+    def __init__(self, db: Database, event: int, settings: Settings, since: int, until: int = END_OF_TIME) -> None:
+        latest = survey.voices(db, event, since, until, MOST_POSTS)
         public = {wording(post.words): post for post in latest if not (post.newsroom or settings.is_official(post))}
         self.posts = sorted(public.values(), key=lambda post: -post.at)
         self.tokens, hotwords = tokenise([post.words for post in self.posts]), Phrases(lists.of_concerns("hotwords"))

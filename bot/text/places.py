@@ -49,6 +49,7 @@ _EVENT_WORD = re.compile(
     r"fires?$|^wildfire|flood|hurrican|typhoon|cyclone|tornado|tsunami|quake|storm|complex|shooting"
 )
 # The rest of a name tells one place from another.
+_LOCATED = re.compile(r"\b(?:in|at|near|on|around|en|sa) (?:the )?<([^>]+)>")
 _KIND_OF_PLACE = frozenset(
     f"""
     {FACILITIES} lake river creek valley beach bay hill island high public international zone county city town district
@@ -63,6 +64,11 @@ def mark(sentence: str) -> str:
     """The sentence in lower case, with each name in angle brackets: "order for <north oakdale> lifted"."""
     marked = _RUN.sub(_marked, sentence.replace("<", " ").replace(">", " "))
     return marked.lower().replace("#", "").replace("> of <", " of ")
+
+
+def named(text: str) -> list[str]:
+    """The places that a post puts something in, at or near."""
+    return list(dict.fromkeys(_LOCATED.findall(mark(re.sub(r"https?:\S+|[@#]\w+", "", text[:400])))))
 
 
 def telling_word(text: str, *, notice: bool) -> str:

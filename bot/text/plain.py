@@ -12,8 +12,12 @@ _CONTROLS = re.compile(
 _IDLE_JOINERS = re.compile("(?<=[!-~])[\u200c\u200d]+")
 
 
+def without_controls(text: str) -> str:
+    return _IDLE_JOINERS.sub("", _CONTROLS.sub("", text))
+
+
 def one_line(text: str) -> str:
-    return " ".join(_IDLE_JOINERS.sub("", _CONTROLS.sub("", text)).split())
+    return " ".join(without_controls(text).split())
 
 
 def wording(text: str) -> tuple[str, ...]:

@@ -1,0 +1,1 @@
+"""The situation report: what goes in it, and its HTML and Markdown forms."""

@@ -1,0 +1,182 @@
+"""What waits for a person: items to review, and calls for help."""
+
+from collections.abc import Iterator
+from typing import Any, ClassVar
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from bot import review
+from bot.digest.wording import outgoing
+from bot.insight import requests
+from bot.insight.requests import Entry
+from cli import views
+from cli.dashboard.evidence import EvidencePage
+from cli.dashboard.page import Action, Edit, Page, Row, Scene, age, counted
+from cli.output import clock, is_untimed, text
+from store import claims, flags, items
+from store.errors import CalmwireError
+from store.items import Item, State
+
+LISTED, QUESTIONS = 200, 2000
+_STYLES = {State.WAITING: "bold magenta", State.FAILED: "bold red", State.APPROVED: "green"}
+
+
+class ReviewPage(Page[Item]):
+    title = "Items"
+    keys: ClassVar = {"a": "approve", "e": "edit", "x": "reject"}
+    _destinations: tuple[str, ...] = ()
+
+    def headings(self, wide: bool) -> str:
+        return f"{'Item':>5} {'State':10}{'Kind':11} Age Text"
+
+    def rows(self, scene: Scene, chosen: str | None) -> Iterator[list[Row[Item]]]:
+        """Those that wait come first, and then the latest."""
+        self._destinations = scene.settings.publish
+        past = [item for item in reversed(items.every(scene.db, scene.event.id)) if item.state != State.WAITING]
+        listed = [item for item in review.waiting(scene.db, scene.event.id) + past if self.matches(item.text)]
+        yield [
+            self._row(scene, item) for n, item in enumerate(listed) if n < LISTED or str(item.id) == chosen or item.open
+        ]
+
+    def empty(self, scene: Scene) -> str:
+        return (
+            "No item fits. Press Esc."
+            if self.search
+            else "Nothing has been told yet. Items appear here at each digest."
+        )
+
+    def preview(self, row: Row[Item]) -> RenderableType:
+        return self._posts(row.value)
+
+    def detail(self, scene: Scene, row: Row[Item]) -> RenderableType:
+        shown = claims.get(scene.db, scene.event.id, row.value.claim)
+        now = views.section("Its claim now", [views.heading(shown.claim)]) if shown else []
+        return Group(self._posts(row.value), *now)
+
+    def open(self, row: Row[Item]) -> Page[Any]:
+        return EvidencePage(row.value.claim)
+
+    def on_approve(self, row: Row[Item] | None) -> Action | None:
+        return (
+            self._decision(row.value, State.APPROVED, f"Post this to {', '.join(self._destinations)}?") if row else None
+        )
+
+    def on_reject(self, row: Row[Item] | None) -> Action | None:
+        return self._decision(row.value, State.REJECTED, "Drop this item? It will never be posted.") if row else None
+
+    def on_edit(self, row: Row[Item] | None) -> Edit | None:
+        if not row:
+            return None
+        item = _waiting(row.value)
+
+        def save(scene: Scene, new: str) -> str:
+            review.edit(scene.db, scene.event.id, item.id, new)
+            return f"Item {item.id} is changed, and still waits. Press a to approve it."
+
+        def preview(new: str) -> RenderableType:
+            return views.item_posts(outgoing(new[: review.LONGEST_EDIT], keep_contacts=True), self._destinations)
+
+        return Edit(item.text, preview, save)
+
+    def _decision(self, item: Item, verdict: State, question: str) -> Action:
+        def do(scene: Scene) -> str:
+            review.decide(scene.db, scene.event.id, item.id, verdict, as_read=item.text)
+            return f"Item {item.id} is {verdict}."
+
+        return Action(do, question, self._posts(_waiting(item)))
+
+    def _posts(self, item: Item) -> RenderableType:
+        hold = [text(f"Held for review: {item.hold}.", "magenta")] if item.hold else []
+        title = text(f"Item {item.id}: {item.kind}, {item.state}", "bold")
+        return Group(title, *hold, views.item_posts(item.text, self._destinations))
+
+    def _row(self, scene: Scene, item: Item) -> Row[Item]:
+        line = Text.assemble(
+            f"{item.id:>5} ",
+            (
+                f"{'held' if item.hold and item.state == State.WAITING else item.state:10}",
+                _STYLES.get(State(item.state), ""),
+            ),
+            (f"{item.kind:11}", "bold" if item.kind == "correction" else ""),
+            f"{age((scene.event.analysed_at or 0) - item.at):>4} ",
+            text(item.text[item.text.find("“") :] if "“" in item.text else item.text),
+        )
+        return Row(str(item.id), line, item)
+
+
+def _waiting(item: Item) -> Item:
+    if item.state == State.PRINTED:
+        raise CalmwireError("This item was only printed. Items wait for review once a live event has `publish` set.")
+    if item.state != State.WAITING:
+        raise CalmwireError(f"Item {item.id} is no longer waiting: it is {item.state}.")
+    return item
+
+
+class CallsPage(Page[Entry]):
+    title = "Calls for help and questions"
+    keys: ClassVar = {"h": "handled", "d": "dismiss", "o": "reopen", "f": "filter"}
+    _state = flags.State.OPEN
+
+    def caption(self) -> str:
+        return f"{super().caption()}: {self._state}. Never published"
+
+    def headings(self, wide: bool) -> str:
+        return f"{'Is':10} Age Text"
+
+    def rows(self, scene: Scene, chosen: str | None) -> Iterator[list[Row[Entry]]]:
+        every = requests.queue(scene.db, scene.event, QUESTIONS)
+        fitting = (e for e in every if e.state == self._state and self.matches(" ".join(call.text for call in e.calls)))
+        listed = {entry.claim: entry for entry, _ in zip(fitting, range(LISTED), strict=False)}
+        listed |= {entry.claim: entry for entry in every if str(entry.claim) == chosen}
+        yield [self._row(scene, entry) for entry in listed.values()]
+
+    def empty(self, scene: Scene) -> str:
+        return f"Nothing is {self._state}. Press f for the other states."
+
+    def preview(self, row: Row[Entry]) -> RenderableType:
+        return Group(*(text(call.words) for call in row.value.calls[:3]))
+
+    def detail(self, scene: Scene, row: Row[Entry]) -> RenderableType:
+        entry, zone = row.value, scene.settings.zone
+        count = f"{counted(len(entry.posts), 'post')}, the last at {clock(entry.posts[-1].post.at, zone)}"
+        calls = (line for call in entry.calls[:LISTED] for line in (views.quoted(call, zone), ""))
+        return Group(text(f"{entry.intent.capitalize()} {entry.claim}: {entry.state}, {count}", "bold"), *calls)
+
+    def open(self, row: Row[Entry]) -> Page[Any]:
+        return EvidencePage(row.value.claim)
+
+    def on_handled(self, row: Row[Entry] | None) -> Action | None:
+        return _mark(row.value, flags.State.HANDLED) if row else None
+
+    def on_dismiss(self, row: Row[Entry] | None) -> Action | None:
+        return _mark(row.value, flags.State.DISMISSED) if row else None
+
+    def on_reopen(self, row: Row[Entry] | None) -> Action | None:
+        return _mark(row.value, flags.State.OPEN) if row else None
+
+    def on_filter(self, row: Row[Entry] | None) -> None:
+        states = list(flags.State)
+        self._state, self.chosen = states[(states.index(self._state) + 1) % len(states)], None
+
+    def _row(self, scene: Scene, entry: Entry) -> Row[Entry]:
+        is_open, call = entry.state == flags.State.OPEN, entry.calls[0]
+        line = Text.assemble(
+            (
+                f"{entry.intent if is_open else entry.state:10}",
+                "bold red" if is_open and entry.intent == "request" else "",
+            ),
+            f"{'' if is_untimed(call.at) else age((scene.event.analysed_at or 0) - call.written_at):>4} ",
+            f"({len(entry.calls)}) " * (len(entry.calls) > 1),
+            text(call.words),
+            style="" if is_open else "dim",
+        )
+        return Row(str(entry.claim), line, entry)
+
+
+def _mark(entry: Entry, state: flags.State) -> Action:
+    def do(scene: Scene) -> str:
+        requests.mark_as_seen(scene.db, scene.event, entry, state)
+        return f"It is {state}." + " Press o to reopen it." * (state != flags.State.OPEN)
+
+    return Action(do)

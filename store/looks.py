@@ -1,0 +1,24 @@
+"""How claims stood when someone last looked at them on the dashboard."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from store.database import writing
+
+
+class Look(NamedTuple):
+    status: str
+    witnesses: int
+
+
+def every(db: Database, event: int) -> dict[int, Look]:
+    rows = db.execute("select claim, status, witnesses from looks where event = ?", [event])
+    return {claim: Look(*look) for claim, *look in rows}
+
+
+def save(db: Database, event: int, looks: Mapping[int, Look]) -> None:
+    with writing(db):
+        rows = [(event, claim, *look) for claim, look in looks.items()]
+        db.conn.executemany("insert or replace into looks values (?, ?, ?, ?)", rows)
