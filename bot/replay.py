@@ -10,7 +10,7 @@ from sqlite_utils import Database
 
 from bot.engine import Engine
 from bot.settings import Settings
-from store import events, imports, posts
+from store import events, posts
 from store.database import trade_durability_for_speed
 from store.errors import CalmwireError
 from store.events import Event
@@ -68,7 +68,7 @@ def replay(
     if start or (stored[0] == NO_TIME and (until or not settings.once)):
         settings = replace(settings, since=max(settings.since, start or 0, NO_TIME + 1))
     first, end = max(start or 0, NO_TIME + (not settings.once)), END_OF_TIME if until is None else until
-    if not (span := imports.span_between(db, event.id, first, end)):
+    if not (span := posts.span(db, event.id, first, end)):
         first_at, last_at = (f"{datetime.fromtimestamp(at, settings.zone):%Y-%m-%d %H:%M}" for at in stored)
         raise CalmwireError(
             f"No post is within --from and --until. The posts run from {first_at} to {last_at} {settings.timezone}."

@@ -19,7 +19,7 @@ def give(db: Database, event: Event, kind: verdicts.Kind, claim_ids: Sequence[in
         if kind == "merge" and len(posts) < 2:
             raise CalmwireError("Those ids are of one claim already. Name two or more different claims.")
         verdicts.add(db, event.id, kind, posts)
-    _apply(db, event)
+    apply_now(db, event)
 
 
 def split(db: Database, event: Event, claim_id: int, post_ids: Sequence[str]) -> None:
@@ -32,7 +32,7 @@ def split(db: Database, event: Event, claim_id: int, post_ids: Sequence[str]) ->
         if len(set(post_ids)) == len(members):
             raise CalmwireError(f"Those are all the posts of claim {claim_id}. Name only those that do not belong.")
         verdicts.add(db, event.id, "split", [members[post_id] for post_id in post_ids])
-    _apply(db, event)
+    apply_now(db, event)
 
 
 def undo(db: Database, event: Event, claim_id: int) -> None:
@@ -43,10 +43,10 @@ def undo(db: Database, event: Event, claim_id: int) -> None:
         if not given:
             raise CalmwireError(f"Claim {claim_id} has no verdict to undo. For a split, name the claim that split off.")
         verdicts.remove(db, given[-1])
-    _apply(db, event)
+    apply_now(db, event)
 
 
-def _apply(db: Database, event: Event) -> None:
+def apply_now(db: Database, event: Event) -> None:
     """Only the daemon writes a live event's claims. A replayed one has no next tick, so its last is run again."""
     if not event.live and event.analysed_at:
         from bot.engine import Engine

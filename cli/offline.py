@@ -12,7 +12,7 @@ from sqlite_utils import Database
 from bot import settings
 from bot.settings import Method, Settings
 from cli import reading, shapes, views
-from cli.options import FILES_HELP, Files, Json, MoodOption, SimilarityOption
+from cli.options import FILES_HELP, Files, From, Json, MoodOption, SimilarityOption, Until, time_range
 from cli.output import note, print_json, progress, show
 from store import claims, events, verdicts
 from store.database import connect, default_path
@@ -87,8 +87,8 @@ def replay(
     mood: MoodOption = None,
     similarity: SimilarityOption = None,
     paper: Annotated[bool, typer.Option("--paper", help="Jaccard, the word list and MS-EM, as published.")] = False,
-    from_: Annotated[str | None, typer.Option("--from", metavar="TIME", help="Leave out what is earlier.")] = None,
-    until: Annotated[str | None, typer.Option(metavar="TIME", help="Stop just before this time.")] = None,
+    from_: From = None,
+    until: Until = None,
     speed: Annotated[
         str | None, typer.Option(metavar="N", help="Run N times as fast as life, for a drill. Default: no waiting.")
     ] = None,
@@ -114,9 +114,8 @@ def replay(
     name = event or load.event_name(files[0])
     chosen = reading.in_zone(settings.load().get(name, Settings()), timezone).override(method, mood, similarity, paper)
     hints = reading.hints(column, dates, encoding, chosen)
-    drill = _Drill(_time("--from", from_, chosen), _time("--until", until, chosen), _speed(speed, once))
-    if drill.start is not None and drill.until is not None and drill.start >= drill.until:
-        raise CalmwireError("--from is not before --until. Swap them, or widen the stretch.")
+    start, end = time_range(from_, until, chosen.zone)
+    drill = _Drill(start if from_ else None, end if until else None, _speed(speed, once))
     db = connect(default_path(), create=bool(files))
     refuse_if_live(db, name, chosen)
     problem = reading.store(db, name, files, hints, list_skipped) if files else ""
@@ -126,13 +125,6 @@ def replay(
         raise CalmwireError(f"{error} {problem}".rstrip()) from None
     if problem:
         raise CalmwireError(problem)
-
-
-def _time(option: str, typed: str | None, chosen: Settings) -> int | None:
-    try:
-        return None if typed is None else settings.moment(typed, chosen.zone)
-    except ValueError as error:
-        raise CalmwireError(f"{option} is {typed!r}, but must be {error}.") from None
 
 
 def _speed(typed: str | None, once: bool) -> float | None:

@@ -24,10 +24,3 @@ def sources_and_texts(db: Database, event: int, ids: Sequence[str]) -> dict[str,
         "select posts.id, source_id, source, text from json_each(?) cross join posts on event = ? and posts.id = value"
     )
     return {row[0]: row[1:] for row in db.execute(sql, [json.dumps(ids), event])}
-
-
-def span_between(db: Database, event: int, start: int, end: int) -> tuple[int, int] | None:
-    """The times of the first and last posts from `start` until just before `end`."""
-    sql = "select {}(at) from posts where event = ? and at >= ? and at < ?"  # alone, each is one step in the index
-    first, last = (db.execute(sql.format(which), [event, start, end]).fetchone()[0] for which in ("min", "max"))
-    return None if first is None else (first, last)

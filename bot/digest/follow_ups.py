@@ -35,6 +35,8 @@ def _is_overtaken(desk: Desk, item: Item) -> bool:
     if (place := desk.place_of(item)) < 0 or (item.follows and not earlier):
         return True
     claim = desk.claim(place)
+    if claim.aside == Aside.CALL and not item.only_retracts:  # a person has labelled its post a call for help
+        return True
     if earlier and item.kind == "correction" and item.outcome != Why.EDITED:
         if (corrected := desk.place_of(earlier)) >= 0 and not desk.claim(corrected).contested:
             return True
