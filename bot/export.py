@@ -18,8 +18,8 @@ from store import browsing, claims, items
 from store.posts import BATCH, NO_TIME, Choice
 
 Row = tuple[object, ...]
-# A spreadsheet set to split at semicolons or tabs does so even inside quotes.
-_FORMULA = re.compile(r"^(?=\s*[=+\-@＝＋－＠]|['\t\r\n])|(?<=[;\t])(?==|[+@-]\w*[(|])")
+# A spreadsheet set to split at semicolons or tabs does so, and at line ends, even inside quotes.
+_FORMULA = re.compile(r"^(?=\s*[=+\-@＝＋－＠]|['\t\r\n])|(?<=[;\t\r\n])(?=\"*(?:=|[+@-]\w*[(|]))")
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,7 @@ class Table:
     columns: str
     ids: str  # the columns that may be shared under X's rules
     rows: Callable[[Scope], Iterable[Row]]
+    of_accounts: bool = False  # its first column is a source's id
 
 
 def write(table: Table, scope: Scope, file: TextIO, *, as_csv: bool, ids_only: bool) -> int:
@@ -46,15 +47,24 @@ def write(table: Table, scope: Scope, file: TextIO, *, as_csv: bool, ids_only: b
     names = (table.ids if ids_only else table.columns).split()
     places, count = [table.columns.split().index(name) for name in names], 0
     sheet, is_id = csv.writer(file), [name in ("id", "reply_to", "repost_of") or name.endswith("_id") for name in names]
+    aliases: dict[str, int] = {}
     if as_csv:
         sheet.writerow(names)
     for count, row in enumerate(table.rows(scope), 1):  # noqa: B007
         values = [row[place] for place in places]
+        if ids_only and table.of_accounts:
+            values[0] = _nameless(str(values[0]), aliases)
         if as_csv:
             sheet.writerow([_cell(v, id) if type(v) is str else v for v, id in zip(values, is_id, strict=True)])
         else:
             file.write(json.dumps(dict(zip(names, values, strict=True))) + "\n")
     return count
+
+
+def _nameless(source_id: str, aliases: dict[str, int]) -> str:
+    """Where a platform or an archive gives no id, the handle serves as one."""
+    is_id = source_id.isdigit() or source_id.startswith("did:plc:")
+    return source_id if is_id else f"source-{aliases.setdefault(source_id, len(aliases) + 1)}"
 
 
 def _cell(text: str, is_id: bool) -> str:
@@ -126,11 +136,14 @@ TABLES = {
         "id rank status neutral credibility independent_sources posts set_aside rival_id post_id",
         _claims,
     ),
-    "sources": Table("id source posts witnessed mood_sensitivity reliability", "id", _sources),
+    "sources": Table("id source posts witnessed mood_sensitivity reliability", "id", _sources, of_accounts=True),
     "digests": Table(
         "id at kind claim_id follows state hold post_id text", "id at kind claim_id follows state post_id", _digests
     ),
     "matrix": Table(
-        "source_id claim_id posts moody_posts witness", "source_id claim_id posts moody_posts witness", _matrix
+        "source_id claim_id posts moody_posts witness",
+        "source_id claim_id posts moody_posts witness",
+        _matrix,
+        of_accounts=True,
     ),
 }

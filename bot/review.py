@@ -24,25 +24,25 @@ def waiting_elsewhere(db: Database, event: int) -> list[str]:
 
 def decide(db: Database, event: int, item_id: int, verdict: State, *, as_read: str | None = None) -> None:
     """`as_read` is the text that the reviewer saw."""
-    with writing(db):
-        if _change(db, event, item_id, verdict, None).text != as_read is not None:
-            raise CalmwireError(f"Someone has just edited item {item_id}. Read it again.")
+    _change(db, event, item_id, verdict, None, as_read)
 
 
-def edit(db: Database, event: int, item_id: int, text: str) -> Item:
+def edit(db: Database, event: int, item_id: int, text: str, *, as_read: str | None = None) -> Item:
     """The item goes on waiting. Its new text loses links and pings, but the reviewer may give a phone number."""
     if len(text) > LONGEST_EDIT:
         raise CalmwireError(f"The new text is over {LONGEST_EDIT:,} characters long. Shorten it.")
     if not (text := outgoing(text.encode(errors="replace").decode(), keep_contacts=True)):
         raise CalmwireError("The new text is empty. To drop the item, reject it.")
-    return _change(db, event, item_id, State.WAITING, text)._replace(text=text)
+    return _change(db, event, item_id, State.WAITING, text, as_read)._replace(text=text)
 
 
-def _change(db: Database, event: int, item_id: int, state: State, text: str | None) -> Item:
+def _change(db: Database, event: int, item_id: int, state: State, text: str | None, as_read: str | None) -> Item:
     with writing(db):
         item = next((item for item in items.every(db, event) if item.id == item_id), None)
         if not item:
             raise CalmwireError(f"This event has no item {item_id}. `calmwire review --list` shows those that wait.")
         if not items.move(db, item_id, State.WAITING, state, text):
             raise CalmwireError(f"Item {item_id} is no longer waiting: it is {item.state}.")
+        if as_read not in (None, item.text):
+            raise CalmwireError(f"Someone has just edited item {item_id}. Read it again.")
     return item

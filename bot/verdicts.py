@@ -12,10 +12,16 @@ from store.errors import CalmwireError
 from store.events import Event
 
 
-def give(db: Database, event: Event, kind: verdicts.Kind, claim_ids: Sequence[int]) -> None:
-    """Confirm or reject one claim, or merge several."""
+def give(
+    db: Database, event: Event, kind: verdicts.Kind, claim_ids: Sequence[int], as_read: Sequence[int] = ()
+) -> None:
+    """Confirm or reject one claim, or merge several. `as_read` are the seqs of the posts that the reviewer saw."""
     with writing(db):
-        posts = list(dict.fromkeys(find_claim(db, event, claim_id).claim.post for claim_id in claim_ids))
+        found = [find_claim(db, event, claim_id).claim for claim_id in claim_ids]
+        holders = claims.holding(db, event.id, as_read)
+        if any(holders.get(seq, [0])[0] != claim.id for seq, claim in zip(as_read, found, strict=False)):
+            raise CalmwireError("That claim has just changed. Read it again.")
+        posts = list(dict.fromkeys(claim.post for claim in found))
         if kind == "merge" and len(posts) < 2:
             raise CalmwireError("Those ids are of one claim already. Name two or more different claims.")
         verdicts.add(db, event.id, kind, posts)

@@ -143,7 +143,7 @@ def _ask(db: Database, event: Event, item: Item, chosen: settings.Settings) -> b
                         db, event.id, item.id, State.APPROVED if answer == "a" else State.REJECTED, as_read=item.text
                     )
                 return answer != "q"
-            _show(item := desk.edit(db, event.id, item.id, Prompt.ask("New text")), chosen)
+            _show(item := desk.edit(db, event.id, item.id, Prompt.ask("New text"), as_read=item.text), chosen)
         except CalmwireError as error:
             note(str(error), "red")
             if not (now := next((other for other in desk.waiting(db, event.id) if other.id == item.id), None)):

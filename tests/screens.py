@@ -1,6 +1,7 @@
 """Presses keys in the real dashboard, and reads its screen."""
 
 import asyncio
+import time
 from pathlib import Path
 
 from fake_server import CLOCK
@@ -27,7 +28,9 @@ class Screen:
 
     async def settle(self):
         await self.pilot.pause()
+        deadline = time.monotonic() + 30
         while self.app.busy:
+            assert self.app.is_running and time.monotonic() < deadline, "it never settled"
             await asyncio.sleep(0.005)
         await self.pilot.pause()
 

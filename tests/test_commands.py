@@ -123,7 +123,7 @@ def test_posts_lists_the_latest_and_searches(flood):
     assert [post["id"] for post in get("posts", "--top", 2)] == ["5", "6"]
     assert [post["id"] for post in get("posts", "--search", "POLICE say")] == ["3"]
     assert get("posts", "--search", 'NEAR( "') == []
-    assert "No post has" in run("posts", "--search", "volcano").stderr
+    assert "No post matches" in run("posts", "--search", "volcano").stderr
 
 
 def test_several_events_share_a_file(flood):

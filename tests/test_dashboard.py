@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from conftest import COMMAND, START, ask
+from conftest import COMMAND, START, ask, calmwire
 from daemons import (
     BRIDGE,
     DENIAL,
@@ -24,6 +24,7 @@ from daemons import (
     until,
 )
 from screens import watch
+from textual.events import Key
 
 from bot import demo, review
 from bot.engine import Engine
@@ -134,6 +135,10 @@ def test_a_refresh_never_moves_the_row_under_the_cursor_and_marks_what_changed(x
         assert ("!!" in screen.cursor[1]) == (top > 1)
         assert "NEW" in screen.text and "changed)" in screen.text
         assert "NEW" not in await screen.press("s")
+        await screen.press("2")
+        x.add("Evacuation order issued for Oakdale after a chlorine leak", "county", age=0)
+        daemon.round()
+        assert top == 1 or "NEW reported: Evacuation order issued for Oakdale" in await screen.press()
 
     watch(scenario)
 
@@ -231,6 +236,47 @@ def test_calls_for_help_are_marked_and_reopened(x):
         assert "Calls (1)" not in await screen.press("h")
         assert "handled" in screen.cursor[1] and not ask("requests")
         assert "Calls (1)" in await screen.press("o")
+
+    watch(scenario)
+
+
+def test_working_down_the_calls_misses_none_and_never_marks_another(x):
+    calls = [
+        CALL,
+        "Urgent: my mother needs insulin, no transport in Fernby, can anyone help us",
+        "We need drinking water and baby food, forty families stranded in Larkhill church",
+        "SOS our house is on fire, send an ambulance, Ash Lane",
+        "Rescue needed! I am stuck in my sinking car under Canal bridge",
+    ]
+    for n, call in enumerate(calls):
+        x.add(f"{call} #flood", f"caller{n}")
+    Daemon(x).round()
+
+    async def scenario(screen):
+        await screen.press("3")
+        rows = list(screen.app.page.shown)
+        assert len(rows) >= 4
+        for key in "jh":  # they arrive together
+            screen.app.post_message(Key(key, key))
+        await screen.settle()
+        assert [entry["id"] for entry in ask("requests", "--state", "handled")] == [int(rows[1].id)]
+        calmwire("erase", "--account", rows[2].value.calls[0].source, "--yes")
+        await screen.press("down")
+        await screen.press()
+        assert "No longer here" in screen.cursor[1]
+        await screen.press("d", "down", "h")
+        assert screen.ids == [row.id for row in rows]
+        assert len(ask("requests")) == len(rows) - 3
+
+    watch(scenario)
+
+
+def test_a_verdict_is_refused_if_its_id_has_passed_to_another_claim(db, flood):
+    async def scenario(screen):
+        await screen.press("c")
+        start(db, flood, replace(demo.SETTINGS, once=True, since=posts.span(db, flood.id)[0] + 2400)).tick(db, 2**31)
+        assert "has just changed" in await screen.press("y")
+        assert "confirmed" not in statuses().values()
 
     watch(scenario)
 
@@ -375,6 +421,8 @@ def test_in_a_real_terminal_without_colour_while_the_daemon_writes(x):
 @needs_tmux
 def test_the_demo_unfolds_on_the_dashboard():
     with in_tmux("demo", "--dashboard", "--speed", "3000") as press:
-        press([], "07:30")
-        press(["/", "collapsed", "Enter"], "superseded")
+        press([], "06:")
+        press(["r"], "07:")
+        press(["/collapsed\r"], 'Claims with "collapsed"')
+        press([], "superseded")
         press(["q"], "ended 0")

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -86,6 +87,18 @@ def test_what_a_reviewer_rejected_is_not_in_the_report(x):
     report = run("report").stdout
     assert "Mill Street" in report and "Northside" not in report
 
+    review.edit(daemon.db, daemon.event.id, item := daemon.items(BRIDGE)[0].id, "A bridge is closed")
+    review.decide(daemon.db, daemon.event.id, item, State.APPROVED)
+    assert "Mill Street" not in run("report").stdout
+
+
+def test_a_rejected_claim_is_nowhere_in_the_report():
+    run("demo")
+    for claim in get("claims", "--all"):
+        if "not collapsed" in claim["text"] or "Useless" in claim["text"]:
+            run("verdict", "reject", claim["id"])
+    assert not any(words in run("report").stdout for words in ("not collapsed", "Useless"))
+
 
 def test_markdown_keeps_a_posts_text_as_text(event):
     run("report", "--out", "report.md")
@@ -128,7 +141,7 @@ TEXTS = [
     "-2 degrees",
     "@ana hi",
     "'tis wet",
-    "a;=SUM(A1)",
+    'a;=SUM(A1)\n=1+1\n@SUM(1);"=2',
     'two\nlines, "quoted" 🌊',
     "\x1b=2",
 ]
@@ -147,11 +160,14 @@ def test_no_cell_is_a_formula_and_no_id_is_a_number_and_both_forms_agree(odd, ta
     rows = list(csv.DictReader(io.StringIO(Path("out.csv").read_bytes().decode("utf-8-sig"), newline="")))
     lines = list(map(json.loads, Path("out.jsonl").read_text().splitlines()))
     assert [list(row) for row in rows] == [list(line) for line in lines] != []
-    for cell in (piece for row in rows for whole in row.values() for piece in whole.split(";")):
+    for cell in (piece for row in rows for whole in row.values() for piece in re.split(r'[;\n]"*', whole)):
         assert not cell.lstrip().startswith(("=", "+", "-", "@")) and "\x1b" not in cell
         assert not (cell.isdigit() and len(cell) > 11)
     shared = run("export", table, "--ids-only").stdout
-    assert not any(words in shared for words in ("Ferris", "wet", "1+1")) and len(shared.splitlines()) == len(rows) + 1
+    assert (
+        not any(words in shared for words in ("Ferris", "wet", "1+1", "user"))
+        and len(shared.splitlines()) == len(rows) + 1
+    )
 
 
 @pytest.mark.parametrize("name", ["out.csv", "out.jsonl"])
@@ -159,7 +175,7 @@ def test_exported_posts_read_back(odd, name):
     before = get("posts", "--all")
     run("export", "posts", "--out", name)
     run("import", name, "--event", "again")
-    changed = {"a;=SUM(A1)", "\x1b=2"} if name == "out.csv" else set()
+    changed = {TEXTS[5], TEXTS[7]} if name == "out.csv" else set()
     for old, new in zip(before, get("posts", "--all"), strict=True):
         assert old == new or (old["text"] in changed and old["id"] == new["id"])
 

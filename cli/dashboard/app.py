@@ -1,27 +1,25 @@
-"""The screen: it passes keys to the current page, and shows what the jobs have read."""
+"""Turns keys into moves and actions, and starts the jobs that keep the screen up to date."""
 
 import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 from rich.console import RenderableType
 from rich.text import Text
 from textual import events
-from textual.app import App, ComposeResult
-from textual.binding import Binding, BindingType
-from textual.containers import Container, Vertical, VerticalScroll
-from textual.widgets import Input, Static
+from textual.app import App
 
 from cli.dashboard import banner
 from cli.dashboard.banner import Overview, Trend
 from cli.dashboard.claims import ClaimsPage
-from cli.dashboard.dialogs import Editor, Keys, Question, help_screen
+from cli.dashboard.dialogs import Editor, Question, help_screen
+from cli.dashboard.layout import WIDE, Layout
 from cli.dashboard.lists import ConcernsPage, EventsPage, HealthPage
 from cli.dashboard.page import Action, Edit, Page, Row, Scene
 from cli.dashboard.queues import CallsPage, ReviewPage
 from cli.dashboard.reader import Job, Result
-from cli.dashboard.widgets import Chart, Rows
+from cli.dashboard.widgets import Rows
 from cli.output import text
 from store.database import connect, data_version
 from store.errors import CalmwireError
@@ -29,17 +27,13 @@ from store.items import State
 
 REFRESH_S = 1
 TABS = ("Claims", "Review", "Calls", "Concerns", "Health")
-WIDE = 150
-_ONE_LINE = ("#header", "#health", "#tabs", "#headings", "#keys")
+_MOVES = {"up": -1, "k": -1, "down": 1, "j": 1, "pageup": -10, "pagedown": 10, "home": -(10**6), "end": 10**6}
 
 
 class Dashboard(App[None]):
     TITLE, CSS_PATH = "calmwire", "app.tcss"
     ENABLE_COMMAND_PALETTE = False
     AUTO_FOCUS = "Rows, TextArea, .dialog VerticalScroll"
-    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (WIDE, "wide")]  # noqa: RUF012
-    VERTICAL_BREAKPOINTS = [(0, "short"), (36, "tall")]  # noqa: RUF012
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
 
     def __init__(self, path: Path, event: str, clock: Callable[[], float] = time.time) -> None:
         super().__init__()
@@ -49,7 +43,8 @@ class Dashboard(App[None]):
         self._writing = Job(self.post_message, writes=True)
         self._actions: list[tuple[str, Callable[[Scene], str]]] = []
         self._problems: dict[Job, str] = {}
-        self._steady = True
+        self._typing: str | None = None  # a search
+        self._said = Text()
         self._open_event(event)
 
     @property
@@ -60,23 +55,9 @@ class Dashboard(App[None]):
     def busy(self) -> bool:
         return any(job.busy or job.wanted for job in (*self._reads, self._writing)) or bool(self._actions)
 
-    def compose(self) -> ComposeResult:
-        yield Static(text(self._event, "bold"), id="header")
-        yield from (Static(id="health"), Static(id="alerts"), Keys(id="tabs"))
-        with Container(id="panes"):
-            with Vertical(id="list"):
-                yield from (Static(id="headings"), Rows(), Static(id="hint"))
-            with VerticalScroll(id="detail"):
-                yield Static(id="body")
-        yield from (
-            Chart(),
-            Static(id="said"),
-            Input(placeholder="Words to find", id="search", compact=True),
-            Keys(id="keys"),
-        )
-
-    def on_mount(self) -> None:
-        self._main = self.screen
+    async def on_mount(self) -> None:
+        self._main = Layout()
+        await self.push_screen(self._main)
         self._go(self._trail)
         self.set_interval(REFRESH_S, self.poll)
 
@@ -93,48 +74,88 @@ class Dashboard(App[None]):
             job.stale |= before != self._version or job is self._overview or job in self._problems
         self._pump()
 
-    def on_key(self, event: events.Key) -> None:
-        if self.screen is not self._main:
-            return None
-        if isinstance(self.focused, Input):
-            return self._end_search() if event.key == "escape" else None
-        key, page = {"question_mark": "?", "slash": "/"}.get(event.key, event.key), self.page
-        self._say("")
+    async def on_event(self, event: events.Event) -> None:
+        """Keys are dealt with here, in order. Sent on to widgets, an action could overtake the move before it."""
+        if not isinstance(event, events.Key | events.Paste) or event.is_forwarded or self.screen is not self._main:
+            return await super().on_event(event)
+        if isinstance(event, events.Paste):
+            self._type("", event.text)
+        elif self._typing is not None:
+            self._type(event.key, event.character if event.is_printable else None)
+        else:
+            self._press({"question_mark": "?", "slash": "/"}.get(event.key, event.key))
+        return self._draw() if self.is_running else None
+
+    def on_rows_clicked(self, clicked: Rows.Clicked) -> None:
+        """The first click only chooses."""
+        self._move(clicked.by) if clicked.by else self._enter()
+
+    def on_result(self, result: Result) -> None:
+        if not self.is_running:  # quitting has removed the widgets
+            return
+        if result.then:
+            result.then(result.value)
+        else:
+            self._finish(result.job, result.value)
+        self._draw()
+
+    def _finish(self, job: Job, problem: str | None) -> None:
+        job.busy = False
+        self._problems.pop(job, None)
+        if problem and job is self._writing:
+            self._said = text(problem, "red")
+        elif problem and job is self._detail:
+            self._main.put("body", text(problem))
+        elif problem:
+            self._problems[job] = f"Not updating, still trying. {problem}"
+        self._reread() if job is self._writing else self._pump()
+
+    def _press(self, key: str) -> None:
+        page, main, self._said = self.page, self._main, Text()
         if key in page.keys:
             self._act(getattr(page, f"on_{page.keys[key]}"))
-        elif key in ("j", "k"):
-            self.simulate_key("down" if key == "j" else "up")
+        elif key in _MOVES and main.focused is main.detail:
+            main.detail.scroll_relative(y=_MOVES[key], animate=False, immediate=True)
+        elif key in _MOVES:
+            self._move(_MOVES[key])
+        elif key == "enter":
+            self._enter()
+        elif key in ("tab", "shift+tab"):
+            main.set_focus(main.rows if main.focused is main.detail else main.detail)
         elif key in map(str, range(1, len(TABS) + 1)):
-            self._go([self._tabs[int(key) - 1]])
+            page = self._tabs[int(key) - 1]
+            page.chosen = None if page.is_queue else page.chosen  # a queue is taken from its head
+            self._go([page])
         elif key == "escape":
             self._go(self._trail if page.reset() else self._trail[:-1] or self._trail)
         elif key == "v":
             self._go([self._trail[0], EventsPage()])
         elif key == "/":
-            search = self._main.query_one(Input)
-            search.display, search.value = True, page.search
-            self._main.set_focus(search)
+            self._typing = page.search
         elif key == "r":
-            self._steady = False
+            page.chosen, page.steady = None if page.is_queue else page.chosen, False
+            self._go(self._trail)
             self._reread()
         elif key == "?":
-            event.prevent_default()  # or the same press would close it
             self.push_screen(help_screen())
-        elif key == "q":
+        elif key in ("q", "ctrl+c", "ctrl+q"):
             self._leave_event()
-            self._pump()
             self.exit()
-        return None
 
-    def on_input_submitted(self, event: Input.Submitted) -> None:
-        self.page.search, self.page.chosen = event.value.strip(), None
-        self._end_search()
-        self._go(self._trail)
+    def _type(self, key: str, characters: str | None) -> None:
+        if self._typing is not None and key == "enter":
+            self.page.search, self.page.chosen, self._typing = self._typing.strip(), None, None
+            self._go(self._trail)
+        elif self._typing is None or key in ("escape", "ctrl+c"):
+            self._typing = None
+        else:
+            self._typing = self._typing[:-1] if key == "backspace" else (self._typing + (characters or ""))[:200]
 
-    def on_rows_moved(self) -> None:
+    def _move(self, by: int) -> None:
+        self._main.rows.move(by)
         self._choose()
 
-    def on_rows_opened(self) -> None:
+    def _enter(self) -> None:
         if not (row := self._choose()):
             return
         if isinstance(self.page, EventsPage):
@@ -144,23 +165,7 @@ class Dashboard(App[None]):
         elif deeper := self.page.open(row):
             self._go([*self._trail, deeper])
         else:
-            self._main.query_one("#detail").focus()
-
-    def on_result(self, result: Result) -> None:
-        if not self.is_running:  # quitting has removed the widgets
-            return None
-        if result.then:
-            return result.then(result.value)
-        result.job.busy = False
-        self._problems.pop(result.job, None)
-        if result.value and result.job is self._writing:
-            self._say(result.value, "red")
-        elif result.value and result.job is self._detail:
-            self._update("#body", text(result.value))
-        elif result.value:
-            self._problems[result.job] = f"Not updating, still trying. {result.value}"
-        self._draw_banner()
-        return self._reread() if result.job is self._writing else self._pump()
+            self._main.set_focus(self._main.detail)
 
     def _open_event(self, name: str) -> None:
         self._event, self._claims = name, ClaimsPage()
@@ -172,53 +177,50 @@ class Dashboard(App[None]):
             job.wanted = True
 
     def _leave_event(self) -> None:
-        self._actions.append((self._event, self._claims.on_seen(None).do))
-
-    def _go(self, trail: list[Page[Any]]) -> None:
-        rows = self._main.query_one(Rows)
-        self.page.scrolled, self._trail = rows.scroll_y, trail
-        if not self.page.chosen:  # its search or filter has changed
-            self.page.shown, self.page.scrolled = None, 0
-        self._main.set_class(self.page.reading, "reading")
-        rows.show(self.page, self.page.shown or [])
-        self._update("#hint", text("Reading…") if not self.page.shown else None)
-        self._main.set_focus(rows)
-        self._choose(afresh=True)
-        self._rows.wanted = True
-        self._draw_banner()
+        self._actions.append((self._event, self._claims.leave()))
         self._pump()
 
+    def _go(self, trail: list[Page[Any]]) -> None:
+        main = self._main
+        self.page.scrolled, self._trail = main.rows.scroll_y, trail
+        if not self.page.chosen:  # its search or filter has changed
+            self.page.shown, self.page.scrolled = None, 0
+        main.rows.show(self.page, self.page.shown or [])
+        main.put("hint", None if self.page.shown else text("Reading…"))
+        main.set_focus(main.rows)
+        self._rows.wanted = True
+        self._choose(afresh=True)
+        self._draw()
+
     def _choose(self, *, afresh: bool = False) -> Row[Any] | None:
-        """The row under the cursor. If that is a new one, its detail is asked for."""
-        page, row = self.page, self._main.query_one(Rows).row
+        """The row under the cursor, unless it is gone. If it is a new one, its detail is asked for."""
+        page, row = self.page, self._main.rows.row
         if afresh or (row and row.id != page.chosen):
             page.chosen, self._detail.wanted = row.id if row else None, True
-            self._update("#body", page.preview(row) if row else "")
-            self._main.query_one("#detail").scroll_home(animate=False, immediate=True)
+            self._main.put("body", page.preview(row) if row and not row.gone else "")
+            self._main.detail.scroll_home(animate=False, immediate=True)
             self._pump()
-        return row
+        return None if row and row.gone else row
 
     def _act(self, handler: Callable[[Row[Any] | None], Action | Edit | None]) -> None:
         def queue(work: Callable[[Scene], str]) -> None:
             self._actions.append((event, work))
-            self._say("Saving…")
             self._pump()
+            self._draw()
 
         try:
             event, asked = self._event, handler(self._choose())
         except CalmwireError as error:
-            return self._say(str(error), "red")
+            self._said = text(error, "red")
+            return
         if isinstance(asked, Edit):
-            self.push_screen(
-                Editor(asked), lambda new: None if new is None else queue(lambda scene: asked.save(scene, new))
-            )
+            self.push_screen(Editor(asked), lambda new: None if new is None else queue(lambda s: asked.save(s, new)))
         elif asked and asked.question:
             self.push_screen(Question(asked.question, asked.showing), lambda yes: queue(asked.do) if yes else None)
         elif asked:
             queue(asked.do)
         self._rows.wanted = True
-        self._draw_banner()
-        return self._pump() if self.page.chosen else self._go(self._trail)
+        self._pump() if self.page.chosen else self._go(self._trail)
 
     def _reread(self) -> None:
         for job in self._reads:
@@ -227,15 +229,15 @@ class Dashboard(App[None]):
 
     def _pump(self) -> None:
         """Start each job that is due. The slowest waits until the list is on the screen."""
-        page, event, width, last = self.page, self._event, self.size.width, self._seen_trend
+        page, claims, event, width, last = self.page, self._claims, self._event, self.size.width, self._seen_trend
         chosen, view = page.chosen, page.caption()
-        row = next((row for row in page.shown or () if row.id == chosen), None)
+        row = next((row for row in page.shown or () if row.id == chosen and not row.gone), None)
 
         def start(
-            job: Job, work: Callable[[Scene], Iterable[Any]], then: Callable[[Any], None], name: str = event
+            job: Job, work: Callable[[Scene], Iterable[Any]], then: Callable[[Any], None], name: str | None
         ) -> None:
             def unless_overtaken(value: Any) -> None:
-                if event == self._event:
+                if event == self._event and name in (None, event):
                     then(value)
 
             job.start(self._path, name, int(self._clock()), width >= WIDE, work, unless_overtaken)
@@ -243,78 +245,62 @@ class Dashboard(App[None]):
         def listed(scene: Scene) -> Iterable[tuple[list[Row[Any]], str]]:
             return ((rows, "" if rows else page.empty(scene)) for rows in page.rows(scene, chosen))
 
+        def overview(scene: Scene) -> Iterable[Overview]:
+            if page is not claims:  # changes must show on every page
+                claims.survey(scene)
+            yield banner.overview(scene)
+
         def show_detail(detail: RenderableType) -> None:
             if page is self.page and page.chosen == chosen:
-                self._update("#body", detail)
+                self._main.put("body", detail)
 
         if self._actions and not self._writing.busy:
             name, action = self._actions.pop(0)
-            start(self._writing, lambda scene: [action(scene)], self._say if name == event else lambda _: None, name)
-        if self._rows.due:
-            start(self._rows, listed, lambda found: self._show_rows(page, view, chosen, *found))
+            start(self._writing, lambda scene: [text(action(scene))], lambda said: setattr(self, "_said", said), name)
+        if self._rows.due:  # the list of events must work when this one has been erased
+            listing = None if isinstance(page, EventsPage) else event
+            start(self._rows, listed, lambda found: self._show_rows(page, view, chosen, *found), listing)
         if self._overview.due:
-            start(self._overview, lambda scene: [banner.overview(scene)], self._show_overview)
+            start(self._overview, overview, lambda seen: setattr(self, "_seen", seen), event)
         if self._detail.due:
-            start(self._detail, lambda scene: [page.detail(scene, row)] if row else [], show_detail)
+            start(self._detail, lambda scene: [page.detail(scene, row) if row else ""], show_detail, event)
         if self._trend.due and not (self._rows.busy and page.shown is None):
-            start(self._trend, lambda scene: banner.trend(scene, width, last), self._show_trend)
+            start(
+                self._trend,
+                lambda s: banner.trend(s, width, last),
+                lambda new: setattr(self, "_seen_trend", new),
+                event,
+            )
 
     def _show_rows(self, page: Page[Any], view: str, asked: str | None, found: list[Row[Any]], advice: str) -> None:
         if page is not self.page or view != page.caption():
             return
-        before = self._choose() if page.chosen else None
-        if before and before.id != asked and all(row.id != before.id for row in found):
+        rows, before = self._main.rows, page.chosen
+        if before not in (None, asked) and all(row.id != before for row in found):
             self._rows.wanted = True  # the cursor has moved on, to a row that this list lacks
             return
-        rows = self._main.query_one(Rows)
-        page.scrolled = rows.scroll_y if page.chosen else 0
-        rows.show(page, found, steady=self._steady)
-        self._steady = True
-        self._update("#hint", text(advice) if advice else None)
-        self._choose(afresh=(before and before.id) != page.chosen)
+        page.scrolled = rows.scroll_y if before else 0
+        rows.show(page, found)
+        page.steady = True
+        self._main.put("hint", None if page.shown else text(advice))
         self._detail.stale = True
-        self._draw_banner()
+        self._choose(afresh=before != page.chosen)
 
-    def _show_overview(self, seen: Overview) -> None:
-        self._seen = seen
-
-    def _show_trend(self, trend: Trend) -> None:
-        self._seen_trend = trend
-        self._draw_banner()
-
-    def _draw_banner(self) -> None:
-        seen, page, trend = self._seen, self.page, self._seen_trend
+    def _draw(self) -> None:
+        main, seen, trend, changes = self._main, self._seen, self._seen_trend, self._claims.changes
         alerts = [*dict.fromkeys(self._problems.values()), *(seen.alerts if seen else ())]
-        self._update("#alerts", Text("\n").join(map(text, alerts)) if alerts else None)
+        main.put("alerts", Text("\n").join(map(text, alerts)) if alerts else None)
         if seen:
-            self._update("#header", banner.header(seen, self.size.width))
-            self._update("#health", banner.health_line(seen) or None)
-            self._main.query_one(Chart).show(trend, seen.settings.zone)
+            main.put("header", banner.header(seen, self.size.width))
+            main.put("health", banner.health_line(seen) or None)
+            main.chart.show(trend, seen.settings.zone)
         waiting = seen.health.items[State.WAITING] if seen else 0
-        counts = [
-            f"({count:,}{word})" if count else ""
-            for count, word in ((self._claims.changed, " changed"), (waiting, ""), (trend.calls, ""))
-        ]
-        self._update("#tabs", banner.tabs(TABS, [*counts, "", ""], self._tabs.index(self._trail[0])))
-        self._update("#headings", Text(page.headings(self.size.width >= WIDE)) or None)
-        trail = text(" › ".join(each.caption() for each in self._trail))
-        self._main.query_one("#list").border_title = Text.assemble(" ", trail, " ")
-        back = [("escape", "back")] if len(self._trail) > 1 else [("/", "search")]
-        self._update(
-            "#keys",
-            banner.footer([("?", "help"), ("q", "quit"), *back, *page.keys.items(), ("v", "events")], self.size.width),
-        )
-
-    def _end_search(self) -> None:
-        self._main.query_one(Input).display = False
-        self._main.set_focus(self._main.query_one(Rows))
-
-    def _say(self, message: str, style: str = "") -> None:
-        self._update("#said", text(message, style) if message else None)
-
-    def _update(self, selector: str, content: RenderableType | None) -> None:
-        """None hides it."""
-        widget = self._main.query_one(selector, Static)
-        widget.display = content is not None
-        if content is not None and content != widget.content:
-            widget.update(content, layout=selector not in _ONE_LINE)
+        counts = ((len(changes.marks), " changed"), (waiting, ""), (trend.calls, ""), (0, ""), (0, ""))
+        badges = [f"({count:,}{word})" if count else "" for count, word in counts]
+        main.put("tabs", banner.tabs(TABS, badges, self._tabs.index(self._trail[0])))
+        main.put("news", changes.headline())
+        main.frame(self._trail)
+        if self._typing is not None:
+            main.put("said", Text.assemble("Find: ", text(f"{self._typing}▏")))
+        else:
+            main.put("said", Text("Saving…") if self._writing.busy or self._actions else self._said or None)

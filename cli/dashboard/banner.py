@@ -44,8 +44,9 @@ def overview(scene: Scene) -> Overview:
     found = problems(db, event, settings, now, inside=True) if event.live else []
     alerts = list({problem.key: problem.message for problem in found if problem.level == 2}.values())
     if is_silent(event, settings, now):
-        silence = age(now - (event.heartbeat or now))
-        alerts = [f"The daemon is stopped or stuck: no heartbeat for {silence}. Check `calmwire run`."]
+        silence = now - (event.heartbeat or now)
+        since = f": no heartbeat for {age(silence)}" * (silence >= 60)
+        alerts = [f"The daemon is stopped or stuck{since}. Check `calmwire run`."]
     state = health(db, event, settings, now)
     [to_come] = browsing.counts(db, event.id, [event.horizon, END_OF_TIME])
     return Overview(event, settings, replace(state, posts=state.posts - to_come), alerts, now)

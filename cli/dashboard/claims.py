@@ -2,7 +2,7 @@
 
 import math
 import shlex
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, ClassVar
 
 from rich.console import Group, RenderableType
@@ -11,6 +11,7 @@ from rich.text import Text
 from bot import verdicts
 from bot.explain import explain
 from cli import views
+from cli.dashboard.changes import Changes, looks_at, since
 from cli.dashboard.chart import BLOCKS
 from cli.dashboard.evidence import EvidencePage
 from cli.dashboard.page import Action, Page, Row, Scene, age
@@ -33,10 +34,9 @@ class ClaimsPage(Page[Shown]):
     def __init__(self) -> None:
         super().__init__()
         self.filter: str | None = None
-        self.changed = 0  # among the top claims, whatever the filter
+        self.changes = Changes([], {})
         self._merging: Shown | None = None
         self._heirs: dict[str, str] = {}
-        self._top: list[Shown] = []
         self._sparks: dict[int, str] = {}
         self._first_look: dict[int, Look] | None = None
 
@@ -48,14 +48,17 @@ class ClaimsPage(Page[Shown]):
     def headings(self, wide: bool) -> str:
         return f"{'':5}{'    Id  ' * wide}{'Status':13}Sources  Age Posts  Text"
 
+    def survey(self, scene: Scene) -> Changes:
+        top = claims.ranked(scene.db, scene.event.id, TOP)
+        if self._first_look is None or not top:  # a new replay empties the list, and starts the ids again
+            self._first_look = looks_at(top)
+        # At a first look, nothing is a change.
+        self.changes = since(looks.every(scene.db, scene.event.id) or self._first_look, top)
+        return self.changes
+
     def rows(self, scene: Scene, chosen: str | None) -> Iterator[list[Row[Shown]]]:
         db, event = scene.db, scene.event.id
-        listed = self._top = claims.ranked(db, event, TOP)
-        if self._first_look is None or not listed:  # a new replay empties the list, and starts the ids again
-            self._first_look = _looks(listed)
-        before = looks.every(db, event) or self._first_look  # at a first look, nothing is a change
-        changes = {shown.claim.id: _change(shown, before) for shown in listed}
-        self.changed = sum(map(bool, changes.values()))
+        listed, changes = self.survey(scene)
         if self.search or self.filter not in (None, CHANGED):
             listed = claims.ranked(db, event, TOP, Choice(self.search, None if self.filter == CHANGED else self.filter))
         listed = [shown for shown in listed if self.filter != CHANGED or changes.get(shown.claim.id)]
@@ -72,7 +75,7 @@ class ClaimsPage(Page[Shown]):
 
     def empty(self, scene: Scene) -> str:
         event, option = scene.event, f"--event {shlex.quote(scene.event.name)}"
-        if self._top:
+        if self.changes.top:
             return "No claim fits. Press Esc to drop the search and the filter."
         stored = posts.span(scene.db, event.id)
         if event.live:
@@ -90,7 +93,7 @@ class ClaimsPage(Page[Shown]):
     def detail(self, scene: Scene, row: Row[Shown]) -> RenderableType:
         why = views.evidence(explain(scene.db, scene.event, scene.settings, int(row.id)), scene.settings.zone)
         was, claim = looks.every(scene.db, scene.event.id).get(int(row.id)), row.value.claim
-        if was and was != (claim.status, claim.witnesses):
+        if was and was[:2] != (claim.status, claim.witnesses):
             return Group(text(f"When you last looked: {was.status}, sources {was.witnesses}.", "bold"), why)
         return why
 
@@ -101,13 +104,14 @@ class ClaimsPage(Page[Shown]):
         self.filter, self.chosen = FILTERS[(FILTERS.index(self.filter) + 1) % len(FILTERS)], None
 
     def on_seen(self, row: Row[Shown] | None) -> Action:
-        seen = _looks(self._top)
+        return Action(_remember(self.changes.top))
 
-        def do(scene: Scene) -> str:
-            looks.save(scene.db, scene.event.id, seen)
-            return "Changes are marked from now on."
-
-        return Action(do)
+    def leave(self) -> Callable[[Scene], str]:
+        """A change that was never on the screen stays marked for the next visit."""
+        top, marks = self.changes
+        return _remember(
+            [shown for shown in top if shown.claim.id not in marks or self.drawn.get(str(shown.claim.id)) == shown]
+        )
 
     def on_confirm(self, row: Row[Shown] | None) -> Action | None:
         return _verdict("confirm", [row.value], "Have you checked this? Readers will see “Confirmed”.") if row else None
@@ -140,32 +144,24 @@ class ClaimsPage(Page[Shown]):
         claim, post, current = shown
         aside = claim.aside or ("" if current else "past")
         faint = "dim" if aside and not claim.contested else ""
-        since = "" if is_untimed(claim.first_at) else age((scene.event.analysed_at or 0) - claim.first_at)
+        elapsed = "" if is_untimed(claim.first_at) else age((scene.event.analysed_at or 0) - claim.first_at)
         line = Text.assemble(
             (change, "bold reverse"),
             " " * (5 - len(change)) + f"{claim.id:>6}  " * scene.wide,
             (claim.status, faint or STATUS_STYLES[claim.status]),
-            f"{'':{15 - len(claim.status)}}{claim.witnesses:>5} {since:>4} ",
+            f"{'':{15 - len(claim.status)}}{claim.witnesses:>5} {elapsed:>4} ",
             (f"{self._sparks.get(claim.id, ''):{SPARKS}} ", "cyan"),
             text(f"({aside}) {post.words}" if aside else post.words, faint),
         )
         return Row(str(claim.id), line, shown)
 
 
-def _looks(listed: list[Shown]) -> dict[int, Look]:
-    return {shown.claim.id: Look(shown.claim.status, shown.claim.witnesses) for shown in listed}
+def _remember(seen: list[Shown]) -> Callable[[Scene], str]:
+    def do(scene: Scene) -> str:
+        looks.save(scene.db, scene.event.id, looks_at(seen))
+        return "Changes are marked from now on."
 
-
-def _change(shown: Shown, before: dict[int, Look]) -> str:
-    """A claim that is no news is marked only if it has been contradicted."""
-    claim, was = shown.claim, before.get(shown.claim.id)
-    if was and was.status != claim.status and (claim.contested or was.status != Status.REPORTED):
-        return "!!"
-    if claim.aside or not shown.current:
-        return ""
-    if not was:
-        return "NEW"
-    return f"+{min(claim.witnesses - was.witnesses, 999)}" if claim.witnesses > was.witnesses else ""
+    return do
 
 
 def _sparks(scene: Scene, listed: list[Shown]) -> dict[int, str]:
@@ -184,7 +180,9 @@ def _sparks(scene: Scene, listed: list[Shown]) -> dict[int, str]:
 
 def _verdict(kind: Kind, chosen: list[Shown], question: str) -> Action:
     def do(scene: Scene) -> str:
-        verdicts.give(scene.db, scene.event, kind, [shown.claim.id for shown in chosen])
+        verdicts.give(
+            scene.db, scene.event, kind, [shown.claim.id for shown in chosen], [shown.claim.post for shown in chosen]
+        )
         return views.verdict_done(scene.event)
 
     lines = (line for shown in chosen for line in (views.heading(shown.claim), text(shown.post.words), ""))

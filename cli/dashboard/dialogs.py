@@ -45,7 +45,7 @@ class Question(ModalScreen[bool]):
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("y", "dismiss(True)"),
-        Binding("n,escape,q,question_mark", "dismiss(False)"),
+        Binding("n,escape,q,question_mark,ctrl+c", "dismiss(False)"),
     ]
 
     def __init__(self, question: str, showing: RenderableType, *, asks: bool = True) -> None:

@@ -28,6 +28,7 @@ class Row(Generic[T]):
     id: str
     line: Text
     value: T
+    gone: bool = False
 
 
 class Action(NamedTuple):
@@ -47,6 +48,7 @@ class Edit(NamedTuple):
 class Page(Generic[T]):
     title = ""
     keys: ClassVar[dict[str, str]] = {}  # each is handled by the method `on_<label>`, given the row under the cursor
+    is_queue = False  # it is worked through from the top, so no row may come in above the cursor
     reading = False  # the detail matters more than the list
 
     def __init__(self) -> None:
@@ -54,6 +56,8 @@ class Page(Generic[T]):
         self.shown: list[Row[T]] | None = None
         self.chosen: str | None = None
         self.scrolled = 0.0
+        self.steady = True  # the row under the cursor keeps its line
+        self.drawn: dict[str, T] = {}  # the rows that have been on the screen
 
     def caption(self) -> str:
         return f'{self.title} with "{self.search}"' if self.search else self.title

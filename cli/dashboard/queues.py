@@ -23,7 +23,7 @@ _STYLES = {State.WAITING: "bold magenta", State.FAILED: "bold red", State.APPROV
 
 
 class ReviewPage(Page[Item]):
-    title = "Items"
+    title, is_queue = "Items", True
     keys: ClassVar = {"a": "approve", "e": "edit", "x": "reject"}
     _destinations: tuple[str, ...] = ()
 
@@ -71,7 +71,7 @@ class ReviewPage(Page[Item]):
         item = _waiting(row.value)
 
         def save(scene: Scene, new: str) -> str:
-            review.edit(scene.db, scene.event.id, item.id, new)
+            review.edit(scene.db, scene.event.id, item.id, new, as_read=item.text)
             return f"Item {item.id} is changed, and still waits. Press a to approve it."
 
         def preview(new: str) -> RenderableType:
@@ -114,7 +114,7 @@ def _waiting(item: Item) -> Item:
 
 
 class CallsPage(Page[Entry]):
-    title = "Calls for help and questions"
+    title, is_queue = "Calls for help and questions", True
     keys: ClassVar = {"h": "handled", "d": "dismiss", "o": "reopen", "f": "filter"}
     _state = flags.State.OPEN
 
@@ -125,10 +125,11 @@ class CallsPage(Page[Entry]):
         return f"{'Is':10} Age Text"
 
     def rows(self, scene: Scene, chosen: str | None) -> Iterator[list[Row[Entry]]]:
+        on_screen = {row.id for row in self.shown or ()}  # what has been dealt with keeps its line
         every = requests.queue(scene.db, scene.event, QUESTIONS)
         fitting = (e for e in every if e.state == self._state and self.matches(" ".join(call.text for call in e.calls)))
         listed = {entry.claim: entry for entry, _ in zip(fitting, range(LISTED), strict=False)}
-        listed |= {entry.claim: entry for entry in every if str(entry.claim) == chosen}
+        listed |= {entry.claim: entry for entry in every if str(entry.claim) in on_screen}
         yield [self._row(scene, entry) for entry in listed.values()]
 
     def empty(self, scene: Scene) -> str:

@@ -42,7 +42,7 @@ class Job:
     def start(
         self,
         path: Path,
-        name: str,
+        name: str | None,
         now: int,
         wide: bool,
         work: Callable[[Scene], Iterable[Any]],

@@ -1,13 +1,13 @@
 """The list and the chart."""
 
+from dataclasses import dataclass
 from datetime import UTC, tzinfo
-from typing import Any, ClassVar
+from typing import Any
 
 from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 from textual import events
-from textual.binding import Binding, BindingType
 from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
@@ -22,71 +22,63 @@ from cli.dashboard.page import Page, Row
 class Rows(ScrollView, can_focus=True):
     """It draws only the lines in view. OptionList measures every row at each change, which delays keys."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        *(Binding(key, f"move({by})") for key, by in (("up", -1), ("down", 1), ("home", -9999), ("end", 9999))),
-        *(Binding(key, f"turn({by})") for key, by in (("pageup", -1), ("pagedown", 1))),
-        Binding("enter", "open"),
-    ]
-
-    class Moved(Message):
-        pass
-
-    class Opened(Message):
-        pass
+    @dataclass
+    class Clicked(Message):
+        by: int  # rows from the cursor
 
     def __init__(self) -> None:
         super().__init__()
         self._listed: list[Row[Any]] = []
         self._place = 0
+        self._drawn: dict[str, Any] = {}
 
     @property
     def row(self) -> Row[Any] | None:
         return self._listed[self._place] if self._listed else None
 
-    def show(self, page: Page[Any], rows: list[Row[Any]], *, steady: bool = True) -> None:
-        """When `steady`, the row under the cursor keeps its line, and the others move around it."""
-        before, ids, chosen = [row.id for row in page.shown or ()], [row.id for row in rows], page.chosen
+    def show(self, page: Page[Any], rows: list[Row[Any]]) -> None:
+        """The row under the cursor keeps its line, and the others move around it."""
+        before, fresh, chosen = [row.id for row in page.shown or ()], {row.id: row for row in rows}, page.chosen
         was = before.index(chosen) if chosen in before else 0
-        chosen = chosen if chosen in ids or not chosen else page.heir(chosen)
+        if page.is_queue and chosen in before:  # a row that has gone must not hand the cursor to the next
+            done = [fresh.pop(id, Row(id, Text("No longer here", "dim"), None, gone=True)) for id in before[: was + 1]]
+            rows = [*done, *fresh.values()]
+        elif chosen and chosen not in fresh:
+            chosen = page.heir(chosen)
         top = int(max(0, min(page.scrolled, len(rows) - self.size.height)))  # a shorter list may not scroll so far
-        if chosen in ids and steady and before:
-            rows = list(rows)
-            rows.insert(max(0, was - int(page.scrolled) + top), rows.pop(ids.index(chosen)))
+        if chosen in fresh and page.steady and before:
+            rows = [row for row in rows if row.id != chosen]
+            rows.insert(max(0, was - int(page.scrolled) + top), fresh[chosen])
+        self._drawn = page.drawn
         self._place = next((n for n, row in enumerate(rows) if row.id == chosen), max(0, min(was, len(rows) - 1)))
         page.shown = self._listed = rows
         page.chosen = self.row.id if self.row else None
         self.virtual_size = Size(0, len(rows))
         self.set_scroll(0, top)
         self.scroll_target_y = top
-        if not steady:
-            self.call_after_refresh(self.action_move, 0)
+        if not page.steady:
+            self.call_after_refresh(self.move, 0)
         self.refresh()
 
     def render_line(self, y: int) -> Strip:
         """The cursor is in reverse, which shows on any terminal."""
         place, width = self.scroll_offset.y + y, self.scrollable_content_region.width
-        line = self._listed[place].line.copy() if place < len(self._listed) else Text()
+        line = Text()
+        for row in self._listed[place : place + 1]:
+            line, self._drawn[row.id] = row.line.copy(), row.value
         line.truncate(width, overflow="ellipsis", pad=True)
         if self._listed and place == self._place:
             return Strip([Segment(line.plain, self.rich_style + Style(reverse=True))])
         return Strip(Text.assemble(line).render(self.app.console)).apply_style(self.rich_style)
 
-    def action_move(self, by: int) -> None:
+    def move(self, by: int) -> None:
         self._place = max(0, min(self._place + by, len(self._listed) - 1))
         self.scroll_to_region(Region(0, self._place, 1, 1), animate=False, immediate=True)
         self.refresh()
-        self.post_message(self.Moved())
-
-    def action_turn(self, pages: int) -> None:
-        self.action_move(pages * self.size.height)
-
-    def action_open(self) -> None:
-        self.post_message(self.Opened())
 
     def on_click(self, event: events.Click) -> None:
-        """The first click only chooses."""
         if (place := self.scroll_offset.y + event.y) < len(self._listed):
-            self.action_open() if place == self._place else self.action_move(place - self._place)
+            self.post_message(self.Clicked(place - self._place))
 
 
 class Chart(Static):

@@ -1,3 +1,3 @@
 create table looks (
     event integer not null, claim integer not null, status text not null, witnesses integer not null,
-    primary key (event, claim)) without rowid;
+    shown integer not null, primary key (event, claim)) without rowid;
