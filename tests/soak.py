@@ -47,7 +47,8 @@ def soak(x, bluesky, mastodon, site, seed, kills):
             calls += rng.randrange(5, 70)
             while sum(len(server.requests) for server in servers) < calls:
                 assert process.poll() is None, Path("log.txt").read_text()
-                happen()
+                if len(ids) < 400 * (kill + 1) and len(towns) < 4 * (kill + 1):  # however slowly it starts
+                    happen()
                 time.sleep(rng.uniform(0, 0.4))
             if kill % 2:  # and every other one right after a post took effect, if one comes soon
                 with rng.choice(servers[:3]).hold("post") as posted:

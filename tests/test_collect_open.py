@@ -120,6 +120,17 @@ def test_tags_and_officials_are_read_page_by_page(mastodon):
     assert not daemon.health.gaps
 
 
+def test_a_busy_tag_is_not_read_again_at_every_poll(mastodon):
+    chatter(mastodon, 1, age=600)
+    daemon = Daemon(collect=["mastodon"], official=[]).round()
+    for n in range(400):
+        mastodon.add(f"so sad {n} #flood")
+    daemon.round(after=1, times=2)
+    mastodon.requests.clear()
+    daemon.round(after=1)
+    assert len(stored()) == 401 and len(mastodon.requests) <= 3
+
+
 def test_a_post_that_reaches_the_server_late_is_not_skipped(mastodon):
     ids = chatter(mastodon, 1, age=600) + chatter(mastodon, 1, age=0)
     daemon = Daemon(**ON_MASTODON).round(after=30)

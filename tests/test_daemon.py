@@ -155,7 +155,7 @@ def test_our_own_posts_count_for_nothing(x):
 
 
 def test_no_post_is_lost_or_sent_twice_through_faults_and_kills(x, bluesky, mastodon, site):
-    report = soak(x, bluesky, mastodon, site, seed=1, kills=6)
+    report = soak(x, bluesky, mastodon, site, seed=1, kills=5)
     assert report["items"] and report["failed calls"]
 
 

@@ -159,8 +159,9 @@ def _read(api: Mastodon, statuses: list[dict[str, Any]]) -> _Page:
 
 
 def _settled(page: _Page, now: int) -> str | None:
-    """The newest id that is old enough for nothing to arrive below it."""
-    return next((post.id for post in page.posts if post.at <= now - OVERLAP_S), None)
+    """The newest id that is old enough for nothing to arrive below it. A busy tag can afford only a page of that."""
+    old_enough = (post.id for post in page.posts if post.at <= now - OVERLAP_S)
+    return next(old_enough, page.ids[-1] if len(page.ids) >= PAGE else None)
 
 
 def _is_not_found(error: CallError) -> bool:
