@@ -76,6 +76,35 @@ def test_concerns_say_what_is_complained_of_and_what_for(monkeypatch):
         run("concerns", "--last", "soon")
 
 
+@pytest.mark.filterwarnings("error")
+def test_harm_and_grief_are_no_complaints():
+    story = Story()
+    for n, spot in enumerate(SPOTS):
+        story.say(n, f"Guard shot by the {spot} at the War Museum in a terrorist attack, police say")
+        story.say(n, f"RIP, heart broken, so sad for the police at the {spot} in Oakdale. A terrible, shameful attack")
+    analyse(story, once=True)
+    result = get("concerns")
+    assert result["posts"] >= len(SPOTS) and (result["complaints"], result["concerns"], result["topics"]) == (0, [], [])
+
+
+def test_a_grievance_belongs_to_its_own_service_and_an_example_is_decent_and_shown_once():
+    story = Story()
+    both = story.say(0, "I hate this, our road is blocked and on top of that we have no power")
+    story.say(1, "These fucking cops are useless")
+    story.say(2, "Ugh, my train is cancelled. Anyway, I walked all the way over to see a friend at the hospital")
+    story.say(3, "The fire in Oakdale is a disgrace, I am furious")
+    analyse(story, once=True)
+    found = {concern["concept"]: concern for concern in get("concerns")["concerns"]}
+    assert {name: [each["hotword"] for each in found[name]["grievances"]] for name in found} == {
+        "power": ["not working"],
+        "roads": ["closed"],
+        "police": ["bad treatment"],
+        "transport": ["closed"],
+    }
+    assert found["police"]["examples"] == []
+    assert [post["id"] for name in ("power", "roads") for post in found[name]["examples"]] == [both.id]
+
+
 def test_complaints_are_read_in_thai():
     story = Story()
     story.say(0, "ไฟดับมาสามวันแล้ว บริการแย่มาก ห่วยที่สุด")

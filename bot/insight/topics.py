@@ -32,7 +32,8 @@ def topics(counts: sparse.csr_array, hotwords: Flags) -> tuple[Ints, Floats]:
     """Each text's topic or -1, and topics x terms. Common hotwords start topics, then the weightiest words do."""
     texts = np.bincount(counts.indices, minlength=counts.shape[1])
     words = counts.copy()
-    words.data = np.log1p(words.data) * (np.log(counts.shape[0] / texts.clip(1)) * (texts >= MIN_TEXTS))[words.indices]
+    users = texts[words.indices]
+    words.data = np.log1p(words.data) * np.log(counts.shape[0] / users) * (users >= MIN_TEXTS)
     words.eliminate_zeros()
     words = unit(words)
     uses = hotwords.sum(axis=0)

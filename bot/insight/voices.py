@@ -1,7 +1,8 @@
 """The public's posts, read for complaints."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from itertools import islice
 
 import numpy as np
 from scipy import sparse
@@ -10,7 +11,7 @@ from sqlite_utils import Database
 from bot.arrays import Flags, Floats, Ints
 from bot.insight import guidance, lists
 from bot.settings import Settings
-from bot.text.phrases import Phrases
+from bot.text.phrases import Phrases, join
 from bot.text.plain import wording
 from bot.text.tokens import Tokens, term, tokenise
 from bot.text.valence import displeasure
@@ -20,7 +21,14 @@ from store.posts import END_OF_TIME, Post
 
 MOST_POSTS = 30_000  # the latest; more would change little but the wait
 PLAIN_REPORT, GRIEVANCE = 1.0, 1.5  # log-odds: from which a post is a plain report, and that a hotword adds
+REACH = 8  # tokens either side of a hotword, in which a concept is what it is said of
 TERMS, EXAMPLES = 6, 2
+_OWN_TROUBLE = "we we're we've still"
+_ABUSE = re.compile(
+    r"\b(?:\w*(?:fuck|shit|bitch)\w*|(?:cunt|dick|ass|asshole|arse|bastard|idiot|moron|scum|pig|whore|slut|twat)s?"
+    r"|retard(?:s|ed)?|nigg\w+|fag\w*|stupid|dumb\w*|puta|mierda)\b|เหี้ย|สัส|ควย",
+    re.IGNORECASE,
+)
 
 
 class Voices:
@@ -31,15 +39,32 @@ class Voices:
         public = {wording(post.words): post for post in latest if not (post.newsroom or settings.is_official(post))}
         self.posts = sorted(public.values(), key=lambda post: -post.at)
         self.tokens, hotwords = tokenise([post.words for post in self.posts]), Phrases(lists.of_concerns("hotwords"))
-        self.hotwords, self.hot = hotwords.groups, hotwords.flags(self.tokens)
         self.counts, self._terms = term_counts(self.tokens)
-        log_odds = _displeasure(db, event, self.posts, self.tokens)
-        self.complains, self._telling = log_odds >= 0, log_odds.clip(max=2) + 2 * self.hot.any(axis=1)
+        self._log_odds = _displeasure(db, event, self.posts, self.tokens)
+        self.hotwords, self.hot, self.complains = hotwords.groups, hotwords.flags(self.tokens), self._log_odds >= 0
+        self._hotword_at = hotwords.find(self.tokens)
 
-    def examples(self, among: Flags) -> list[Post]:
-        """Those that name a grievance come first, and then the plainly displeased."""
+    def said_of(self, concepts: Phrases, is_service: Flags) -> Flags:
+        """Texts x concepts x hotwords. A complaint's hotword is said of the nearest service, and of any place near."""
+        tokens, named, used = self.tokens, concepts.find(self.tokens), self._hotword_at
+        which, hotword = join(tokens.text[named.token], tokens.text[used.token])
+        token, service = named.token[which], is_service[named.group[which]]
+        # A word of an unspaced script is several tokens.
+        apart = abs(token - used.token[hotword]) / np.where(tokens.are(Kind.UNSPACED)[token], 4, 1)
+        nearest = np.full(len(used.token), float(REACH))
+        np.minimum.at(nearest, hotword[service], apart[service] + 1)  # or the one beside it: "school buses"
+        near = apart <= np.where(service, nearest[hotword], REACH)
+        said = np.zeros((tokens.texts, len(concepts.groups), len(self.hotwords)), bool)
+        said[tokens.text[token[near]], named.group[which[near]], used.group[hotword[near]]] = True
+        said[~self.complains] = False
+        return said
+
+    def examples(self, among: Flags, shown: Collection[Post] = ()) -> list[Post]:
+        """The most plainly aggrieved that hold no abuse and are not yet shown. Answers to others come last."""
         texts = np.flatnonzero(among)
-        return [self.posts[n] for n in texts[np.argsort(-self._telling[texts], kind="stable")[:EXAMPLES]]]
+        answers = np.array([self.posts[n].words.startswith("@") for n in texts], bool)
+        ranked = (self.posts[n] for n in texts[np.lexsort((-self._log_odds[texts].clip(max=3), answers))])
+        return list(islice((post for post in ranked if post not in shown and not _ABUSE.search(post.words)), EXAMPLES))
 
     def spelt(self, columns: Ints, among: Flags) -> list[str]:
         """The first few of these terms. They are hashes, so each is spelt as in one of the chosen posts."""
@@ -67,7 +92,17 @@ def _displeasure(db: Database, event: int, posts: Sequence[Post], tokens: Tokens
 
 
 def complaint_odds(log_odds: Mapping[str, Floats], tokens: Tokens) -> Floats:
-    """The model's answer, with the lexicon's and the hotwords'. "Bridge closed" in a plain report is no complaint."""
+    """The model's answer, with the lexicon's and the hotwords'.
+
+    Grief and news of harm sound displeased too, so a text needs a hotword, unless a model has learned otherwise.
+    "Bridge closed" in a plain report is no complaint.
+    """
     has_hotword = Phrases(lists.of_concerns("hotwords")).flags(tokens).any(axis=1)
-    by_mood = np.where(log_odds["neutral"] < PLAIN_REPORT, GRIEVANCE * has_hotword, -GRIEVANCE)
-    return np.asarray(log_odds["complaint"] + displeasure(tokens) + by_mood)
+    reports = (log_odds["neutral"] >= PLAIN_REPORT) & (tokens.count(tokens.spell(_OWN_TROUBLE)) == 0)
+    displeased = displeasure(tokens)
+    by_words = np.select(
+        [has_hotword & ~reports, tokens.has(Kind.UNSPACED)],
+        [displeased + GRIEVANCE, displeased - GRIEVANCE * reports],
+        displeased / 4 - GRIEVANCE,
+    )
+    return np.asarray(log_odds["complaint"] + by_words)

@@ -24,7 +24,7 @@ class Matches(NamedTuple):
 class Phrases:
     """Named groups of phrases. "we|they need" stands for two phrases, and "0" for any number.
 
-    A phrase of the group `ignore` cancels any match that starts where it does.
+    A phrase of the group `ignore` cancels any match that starts where it does and is no longer.
     """
 
     def __init__(self, lists: Lists) -> None:
@@ -48,7 +48,7 @@ class Phrases:
         for length in range(1, self._lengths.max(initial=0) + 1):
             alive = np.flatnonzero(_sieve(key, listed_key))
             start, key, complete = start[alive], key[alive], self._lengths[phrase] == length
-            place, which = _join(key, listed_key[complete])
+            place, which = join(key, listed_key[complete])
             found.append((start[place], phrase[complete][which]))
             goes_on = tokens.text[(start + length).clip(max=len(word) - 1)] == tokens.text[start]
             goes_on &= start + length < len(word)
@@ -59,7 +59,9 @@ class Phrases:
             listed_key = pair(listed_key[~complete], listed_word[self._starts[phrase] + length])
         token, matched = (np.concatenate(column) for column in zip(*found, strict=True))
         ignored = np.array([group == "ignore" for group in self.groups], bool)[self._group[matched]]
-        kept = ~np.isin(token, token[ignored])
+        cancelled = np.zeros(len(word), int)
+        np.maximum.at(cancelled, token[ignored], self._lengths[matched[ignored]])
+        kept = self._lengths[matched] > cancelled[token]
         # All numbers are one word, so "highway 35" has so far matched any highway.
         terms, owner = self._tokens.all["term"], self._tokens.text
         for n in np.flatnonzero(self._tokens.are(Kind.NUMBER) & (terms != term("0"))).tolist():
@@ -86,7 +88,7 @@ def _sieve(keys: Ints, among: Ints) -> Flags:
     return np.asarray(table[keys & 0xFFFF])
 
 
-def _join(left: Ints, right: Ints) -> tuple[Ints, Ints]:
+def join(left: Ints, right: Ints) -> tuple[Ints, Ints]:
     """The places of every pair of equal keys."""
     order = np.argsort(right, kind="stable")
     first, last = np.searchsorted(right[order], left), np.searchsorted(right[order], left, "right")
