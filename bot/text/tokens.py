@@ -18,6 +18,8 @@ from bot.text.words import DENIALS, FILLER, LISTS, NEGATIONS, SYNONYMS, Kind
 # `word` hashes the word as written, and `term` its stem. Hashes are the same in every run.
 TOKEN = np.dtype([("word", "<u4"), ("term", "<u4"), ("kind", "<u4")])
 _LAYOUT = struct.Struct("<III")
+# A daemon's small batches keep about a day's words, and an archive's large ones keep more.
+CHUNKS_KEPT, CHUNKS_PER_TEXT = 1 << 14, 10
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _PIECE = regex.compile(
@@ -86,7 +88,10 @@ class Tokens:
 
 
 def tokenise(texts: Sequence[str]) -> Tokens:
-    return unpack([b"".join(map(_chunk, text.split())) for text in texts])
+    if len(_chunks) > max(CHUNKS_KEPT, CHUNKS_PER_TEXT * len(texts)):
+        _chunks.clear()
+    chunk = _chunks.__getitem__
+    return unpack([b"".join(map(chunk, text.split())) for text in texts])
 
 
 def term(word: str) -> int:
@@ -99,14 +104,21 @@ def unpack(packed: Sequence[bytes]) -> Tokens:
     return Tokens(np.frombuffer(b"".join(packed), TOKEN), np.repeat(np.arange(len(packed)), sizes), len(packed))
 
 
-@lru_cache(maxsize=1 << 18)
-def _chunk(chunk: str) -> bytes:
-    """The tokens of a run of characters between spaces. Most runs recur, which makes the cache pay."""
-    if chunk.isascii() and chunk.isalpha():
-        return _token(chunk)
-    if chunk.isascii() and chunk.startswith(("https:", "http:")):
-        return _token("_url")
-    return b"".join(_pieces(unicodedata.normalize("NFKC", chunk).replace("’", "'")))
+class _Chunks(dict[str, bytes]):
+    """The tokens of each run of characters between spaces. Most recur, but links and mentions are not worth keeping."""
+
+    def __missing__(self, chunk: str) -> bytes:
+        plain = chunk.isascii()
+        if plain and chunk.startswith(("https:", "http:")):
+            return _token("_url")
+        if plain and chunk[0] == "@" and chunk[1:].isidentifier():
+            return _token("_user")
+        if plain and chunk.isalpha():
+            return self.setdefault(chunk, _token(chunk))
+        return self.setdefault(chunk, b"".join(_pieces(unicodedata.normalize("NFKC", chunk).replace("’", "'"))))
+
+
+_chunks = _Chunks()
 
 
 def _pieces(chunk: str) -> Iterator[bytes]:
@@ -125,7 +137,7 @@ def _pieces(chunk: str) -> Iterator[bytes]:
             yield _token(_MARKS[str(match.lastgroup)])
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=CHUNKS_KEPT)
 def _token(written: str, kind: int = 0) -> bytes:
     word = written.lower().removesuffix("'s")
     kind |= _KINDS.get(word, 0) | _CAPITAL * written[0].isupper()
