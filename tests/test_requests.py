@@ -10,6 +10,7 @@ from insights import ROOF, analyse, get, intents, run
 from stories import FRAMES, Story
 
 from bot.claims import window
+from bot.text import tokens
 from bot.text.phrases import Phrases
 from bot.text.tokens import tokenise
 from store.errors import CalmwireError
@@ -20,16 +21,30 @@ INTENTS = {
         "My aunt is stuck in her flat on Quay Road, water rising and she can't walk",
         "Has anyone seen my brother Tom? Last seen near the old mill",
         "The rest centre urgently needs blankets and nappies",
+        "Dad's oxygen runs out in 2 hours and the power is off. 9 Kiln Road",
+        "We need to be evacuated, 12 Elm Street",
+        "Three kids and me in the attic at 77 Palm Road, nobody is answering",
+        "MISSING: Sarah Jones, 14, last seen at Riverside Park. Call 555-0101",
+        "We are hiding in the library closet, send police",
+        "Volunteers needed to fill sandbags, please bring shovels",
         "Necesitamos ayuda, estamos atrapados en el techo",
         "ช่วยด้วย น้ำท่วมบ้าน ติดอยู่บนหลังคา",
         "ต้องการอาหารและน้ำดื่มด่วน ที่หมู่บ้านสุขใจ",
     ],
     "question": ["Is the bridge open?", "anyone know if the shelter takes dogs", "ถนนสุขุมวิทน้ำท่วมไหมครับ"],
-    "sentiment": ["God help us all, this is a nightmare", "Praying for you, please help them Lord", "เบื่อมาก แย่ที่สุด"],
+    "sentiment": [
+        "An act of war. We need to blood well wake up, idiots",
+        "God help us all, this is a nightmare",
+        "Praying for you, please help them Lord",
+        "เบื่อมาก แย่ที่สุด",
+    ],
     "announcement": [
         "Three people trapped in collapsed building, firefighters say",
         "60 people are still missing after the explosion",
         "If you need rescue call 911",
+        "Residents need to evacuate immediately, water is rising on Elm Street",
+        "Shelter open at 12 Elm Street, food and water available",
+        "Please avoid Mill Road, bridge collapsed, people trapped",
         "Residents should seek shelter and please evacuate low ground immediately",
         "เกิดเหตุไฟไหม้โรงงานที่สมุทรปราการ",
     ],
@@ -60,6 +75,20 @@ def test_phrases_are_found_where_a_plain_search_finds_them(seed):
 def test_a_number_in_a_phrase_is_exact_unless_it_is_zero():
     phrases = Phrases({"any": ["highway 0"], "one": ["highway 35 closed"], "none": ["", "  "]})
     assert phrases.flags(tokenise(["Highway 35 closed", "highway 63 closed"])).tolist() == [[1, 1, 0], [1, 0, 0]]
+
+
+def test_a_false_friend_cancels_no_longer_phrase():
+    phrases = Phrases({"short": ["need"], "long": ["need to leave"], "ignore": ["need to"]})
+    found = phrases.flags(tokenise(["need to think", "need to leave", "need food"]))
+    assert found[:, :2].tolist() == [[0, 0], [0, 1], [1, 0]]
+
+
+def test_the_tokeniser_remembers_no_links_or_mentions_and_only_so_many_words(monkeypatch):
+    monkeypatch.setattr(tokens, "CHUNKS_KEPT", 20)
+    for n in range(100):
+        found = tokenise([f"flood, word{n} @user_{n} https://t.co/{n}"])
+        assert found.all[-2:].tobytes() == tokenise(["@user,https://t.co"]).all[::2].tobytes()
+        assert len(tokens._chunks) <= 23 and not {f"@user_{n}", f"https://t.co/{n}"} & set(tokens._chunks)
 
 
 @pytest.mark.parametrize("chosen", [{}, {"once": True}, {"method": "voting"}, {"method": "msem", "paper": True}])
@@ -146,6 +175,10 @@ def test_a_figurative_post_is_set_aside_with_its_reason_and_can_be_restored():
     copy = story.repost(1, emails)
     for text in (
         "my basement just flooded",
+        "I can see flames from my bedroom",
+        "Rapid fire spread on north flank",
+        "Hospital inundated with calls after storm",
+        "Dumpster fire behind Main St spreading to stores",
         f"{EMAILS} #Millbrook",
         "911 flooded with calls as river bursts its banks",
     ):

@@ -26,12 +26,14 @@ firefighters firemen floor garage garden heard hill hit home house inches kitche
 neighbor neighborhood neighbors neighbour neighbourhood neighbours outside power rain raining river road roads roof
 safe sandbags scared shaking shook siren sirens sky smell smoke street streets survived thunder town tree trees
 village water weather wind window windows winds woke yard
+balcony bedroom door fence porch upstairs magnitude
 aircraft condolences families flight passengers pilot plane pray prayers praying train victims
 """
+_WITNESSING = "i|we can see|hear|feel", "i|we just saw|felt", "he|she is|was on fire", "he's|she's on fire"
 _NOT_WATER = """
 emails|email|messages|texts|dms|notifications|tweets|posts|comments|likes|spam|ads|memes|selfies|orders|applications
 |offers|work|homework|paperwork|assignments|deadlines|debt|bills|memories|emotion|emotions|feelings|tears|love|joy
-|nostalgia|compliments|complaints|criticism|requests|calls|questions|ideas|thoughts|light|sunlight|fans|followers|votes
+|nostalgia|compliments|complaints|criticism|questions|ideas|thoughts|light|sunlight|fans|followers|votes
 """.replace("\n", "")
 _SCREEN = "inbox|timeline|feed|mentions|dms|phone|notifications|tl|mind|brain|heart"
 _IDIOMS = (
@@ -40,13 +42,11 @@ _IDIOMS = (
     f"flood|flooded|flooding my|your|our|his|her|their|the {_SCREEN}",
     f"{_SCREEN} is|was|got|gets flooded|flooding",
     f"{_SCREEN} flooded|exploded",
-    "flood|flooded|flooding the market|zone",
     "came|come flooding back",
     "spread|spreads|spreading like wildfire",
     "song|album|track|mixtape|beat|outfit|verse is fire",
-    "he|she|team|striker|offense is|was on fire",
-    "he's|she's|you're on fire",
-    "dumpster|friendly|rapid fire",
+    "team|striker|offense is|was on fire",
+    "is|was|what a dumpster fire",
     "fire sale|emoji",
     "cook|cooking|cooked|dancing|talking up a storm",
     "internet|world|twitter|charts by storm",
@@ -65,7 +65,7 @@ _EVENT_TAG = re.compile(rf"#(?!(?:{'|'.join(HAZARDS.split())})\b)\w*(?:{'|'.join
 
 @cache
 def _phrases() -> Phrases:
-    return Phrases({"idiom": _IDIOMS, "hazard": HAZARDS.split(), "scene": _SCENE.split()})
+    return Phrases({"idiom": _IDIOMS, "hazard": HAZARDS.split(), "scene": [*_SCENE.split(), *_WITNESSING]})
 
 
 def doubted(tokens: Tokens, literal: Floats, neutral: Floats) -> Flags:

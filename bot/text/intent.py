@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from bot.arrays import Floats, Ints
+from bot.arrays import Flags, Floats, Ints
 from bot.text.features import SIGNS, Features
 
 INTENTS = ("request", "question", "sentiment", "announcement")
@@ -38,7 +38,9 @@ _CONCRETE = {
     "advert": -2,
 }
 _SPECIFIC = "need near supplies", "plea near supplies", "trapped near own", "missing", "peril"
+_APPEALING = "need", "plea", "rescue", "own", "missing", "lacking", "peril", "urgent", "contact", "personal"
 SHORT = 80  # features, which is about 25 words
+FINDABLE = 0.9  # for a house or phone number beside a rescue, a missing person or the writer's own danger
 CALL = 2.8  # from this much, a text is a call whatever its other words
 # No calls in a script without spaces were there to learn from, so in one a plea alone is enough.
 UNSPACED_CALL = 1.9
@@ -50,15 +52,26 @@ def concreteness(features: Features) -> Floats:
     weights = np.array([_CONCRETE.get(sign, 0) for sign in SIGNS])
     by_chance = (weights > 0) & [" " not in sign for sign in SIGNS]
     diluted, firm = ((features.signs * (weights * chosen)).sum(axis=1) for chosen in (by_chance, ~by_chance))
-    return np.asarray(diluted / size.clip(1, 1.5) + firm)
+    in_need = _any(features, "rescue", "missing") | _any(features, "trapped", "peril") & features.sign("personal")
+    findable = in_need & _any(features, "address", "contact") & features.sign("number") & ~features.sign("authority")
+    return np.asarray(diluted / size.clip(1, 1.5) + firm + FINDABLE * findable)
+
+
+def _any(features: Features, *signs: str) -> Flags:
+    return np.asarray(np.any([features.sign(name) for name in signs], axis=0))
 
 
 def with_rules(learned: Mapping[str, Floats], features: Features) -> dict[str, Floats]:
-    """The models' log-odds, within what clues allow. A lost call is the worse mistake, so clues can only add calls."""
+    """The models' log-odds, within what clues allow.
+
+    A lost call is the worse mistake, so clues rule out only advice and offers in which nobody asks for anything.
+    """
     unspaced, marked, asking = map(features.sign, ("unspaced", "question", "asking"))
     asks = marked & ~features.sign("link") | asking & (marked | unspaced)
+    by_clues = 2 * (concreteness(features) - np.where(unspaced, UNSPACED_CALL, CALL))
+    advises = features.sign("offer") & ~_any(features, *_APPEALING)
     bounds = {
-        "request": (2 * (concreteness(features) - np.where(unspaced, UNSPACED_CALL, CALL)), None),
+        "request": (by_clues, np.where(advises, by_clues.clip(-1), np.inf)),
         "question": (np.where(asks, 1, -np.inf), np.where(marked | asking | unspaced, np.inf, -2)),
         "sentiment": (np.where(features.sign("feeling") & ~unspaced, -learned["neutral"], -np.inf), None),
     }
@@ -72,7 +85,7 @@ def choose(log_odds: Mapping[str, Floats]) -> Ints:
 
 def priority(log_odds: Mapping[str, Floats], features: Features) -> Floats:
     """A concrete call comes before news of need, and a practical question before a rhetorical one."""
-    specific = np.any([features.sign(name) for name in _SPECIFIC], axis=0)
+    specific = _any(features, *_SPECIFIC)
     remote = sum(features.sign(name) for name in ("figures", "prayer", "money"))
     on_topic = np.maximum(log_odds["emergency"], log_odds["literal"]).clip(-3, 0) / 3
     of_call = concreteness(features) + 2.5 * specific - remote + log_odds["request"].clip(max=4) / 2 + on_topic
