@@ -65,10 +65,11 @@ _KINDS = {
 }
 _OUTLETS = "AP AFP Reuters BBC CNN NBC ABC CBS CBC CTV NPR NHK NYT MSNBC Jazeera"
 _CREDIT = re.compile(
+    r"(?=[-–—(“\"|@A-Zvparm])(?:"  # how a credit can begin, which spares trying each form at every character
     r"(?:\b(?i:via|per|according to|RT|MT) @|[-–—(“\"|] ?@)(\w+)"
     r"|@(\w+) (?:is )?report(?:s|ing)\b"
     r"|\b(?i:via|per|according to) ([A-Z]{3,5})\b|\b([A-Z]{3,5}) (?:is )?report(?:s|ing)\b"
-    rf"|\b({'|'.join(_OUTLETS.split())})\b"
+    rf"|\b({'|'.join(_OUTLETS.split())})\b)"
 )
 MIN_WORDS = 3
 VADER_NEUTRAL = 0.05  # the cut-off that VADER's authors give
