@@ -137,6 +137,14 @@ def test_a_new_call_reopens_a_handled_entry(words, source):
     assert list(queue()) == [again.id]
 
 
+def test_danger_to_life_comes_before_supplies():
+    story = Story()
+    towels = story.say(1, "The rest centre needs cots and towels")
+    attic = story.say(0, "Three kids and me in the attic at 77 Palm Road, nobody is answering")
+    analyse(story)
+    assert list(queue()) == [attic.id, towels.id]
+
+
 def test_a_wrong_id_marks_nothing():
     story = Story()
     call = story.say(0, ROOF)

@@ -84,11 +84,13 @@ def choose(log_odds: Mapping[str, Floats]) -> Ints:
 
 
 def priority(log_odds: Mapping[str, Floats], features: Features) -> Floats:
-    """A concrete call comes before news of need, and a practical question before a rhetorical one."""
-    specific = _any(features, *_SPECIFIC)
+    """Danger to life comes first, then other concrete calls, then news of need. Practical questions lead idle ones."""
+    in_danger = _any(features, "trapped", "peril") & _any(features, "own", "plea", "rescue", "vulnerable")
+    in_danger |= features.sign("rescue") & features.sign("address")
+    specific = 2.5 * (_any(features, *_SPECIFIC) | in_danger) + 2 * in_danger
     remote = sum(features.sign(name) for name in ("figures", "prayer", "money"))
     on_topic = np.maximum(log_odds["emergency"], log_odds["literal"]).clip(-3, 0) / 3
-    of_call = concreteness(features) + 2.5 * specific - remote + log_odds["request"].clip(max=4) / 2 + on_topic
+    of_call = concreteness(features) + specific - remote + log_odds["request"].clip(max=4) / 2 + on_topic
     practical = sum(features.sign(name) for name in ("asking", "supplies", "address", "missing", "own"))
     idle = sum(features.sign(name) for name in ("link", "feeling", "exclaims", "advert", "prayer"))
     of_question = practical + features.sign("asking") - idle + log_odds["emergency"].clip(-3, 1) / 2
