@@ -5,14 +5,16 @@ from scipy.stats import spearmanr
 from sklearn.cluster import KMeans
 from sklearn.decomposition import NMF
 from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.metrics import f1_score, normalized_mutual_info_score
+from sklearn.metrics import f1_score, normalized_mutual_info_score, precision_recall_fscore_support
 from sklearn.preprocessing import normalize
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from benchmarks.methods.common import Row, folds, lr, normal, our_classes, theirs
 from bot.insight import lists, topics
 from bot.insight.concerns import LINKED_POSTS, LINKED_Z
+from bot.insight.lesson import read
 from bot.insight.voices import term_counts
+from bot.text.classifiers import Classifiers
 from bot.text.linear import Recipe
 from bot.text.phrases import Phrases
 from bot.text.train.corpora import Corpus, table
@@ -44,6 +46,10 @@ def rows(data):
     said = _vader(other), lr().fit(posts.texts, truth).predict(other.texts), _sides(valence(other.tokens), CLEAR)
     published, baseline, ours = (f1_score(other["label"], each, average="macro") for each in said)
     yield Row("Sentiment, TweetEval: macro-F1", published, baseline, None, ours, "0.57")
+    found = _vader(posts) == "negative", read(Classifiers({}, {}, ["complaint"]), posts.texts)[1]["complaint"] >= 0
+    scores = (precision_recall_fscore_support(truth == "negative", each, average="binary") for each in found)
+    published, ours = (f"{precision:.3f}, {recall:.3f}" for precision, recall, *_ in scores)
+    yield Row("Complaints, airlines: precision, recall", published, shipped=ours)
 
     posts = Corpus([row for row in airlines.values() if row["negativereason"] not in ("", "Can't Tell")])
     reason, hot = posts["negativereason"], Phrases(HOTWORDS).flags(posts.tokens)
@@ -59,7 +65,7 @@ def rows(data):
     found += [KMeans(10, random_state=0).fit_predict(matrix), topics.topics(counts, hot)[0]]
     found.append(topics.topics(counts, Phrases(lists.of_concerns("hotwords")).flags(posts.tokens))[0])
     yield Row(
-        "Topics against reasons: NMI; baseline k-means",
+        "Topics against reasons: NMI; baseline k-means, ours from the list below",
         *(normalized_mutual_info_score(reason, each) for each in found),
         "0.25",
     )
@@ -68,12 +74,17 @@ def rows(data):
     true, z = (topics.affinity(airline, flags).ravel() for flags in (reason[:, None] == list(HOTWORDS), hot))
     both = (airline.T.astype(int) @ hot).ravel()
     yield Row(
-        "Affinity: Spearman; baseline raw counts", *(spearmanr(true, each)[0] for each in (z**2, both, z)), None, "0.90"
+        "Affinity, best of 72 hotword lists: Spearman; baseline raw counts",
+        *(spearmanr(true, each)[0] for each in (z**2, both, z)),
+        None,
+        "0.90",
     )
     linked = [each & (both >= LINKED_POSTS) for each in (abs(z) > LINKED_Z, z > LINKED_Z)]
     real = true > LINKED_Z
     published, ours = (f"{(each & real).sum()}, {(each & ~real).sum()}" for each in linked)
-    yield Row(f"Affinity: true pairs found of {real.sum()}, false pairs", published, None, ours, None, "none false")
+    yield Row(
+        f"Affinity, that list: true pairs found of {real.sum()}, false pairs", published, None, ours, None, "none false"
+    )
 
 
 def _vader(posts):
