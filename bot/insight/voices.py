@@ -73,7 +73,7 @@ class Voices:
             users = texts[counts.indices[counts.indptr[n] : counts.indptr[n + 1]]]
             words = (word for text in users for word in re.findall(r"[^\W_]+", self.posts[text].words.lower()))
             found.append(next((word for word in words if term(word) == key), ""))
-        return list(filter(None, found))
+        return [word for word in found if word and not _ABUSE.search(word)]
 
 
 def term_counts(tokens: Tokens) -> tuple[sparse.csr_array, Ints]:
