@@ -16,6 +16,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import closing
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
@@ -71,7 +72,8 @@ def fortnight(a_day: int) -> None:
     multiprocessing.Process(target=serve_mastodon, args=(theirs, a_day), daemon=True).start()
     os.environ |= ours.recv()
     settings = Settings(("#event",), ("mastodon",), ("mastodon",), review=False, poll=POLL_S)
-    db, clock = connect(path := Path("fortnight.db"), create=True), Clock()
+    connect(path := Path("fortnight.db"), create=True).close()
+    clock = Clock()
     watch = Watch(path, "event", settings, clock.now)
     print("| Day | Posts | Items | CPU ms a round, median | Peak MB so far | File MB |\n| ---: |" + " ---: |" * 5)
     for day in range(1, DAYS + 1):
@@ -86,7 +88,8 @@ def fortnight(a_day: int) -> None:
                 lane.join()
             costs.append(time.process_time() - began)
         peak, size = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024, path.stat().st_size / 1e6
-        counts = f"{posts.count(db, 1):,} | {sum(items.counts(db, 1).values()):,}"
+        with closing(connect(path)) as db:
+            counts = f"{posts.count(db, 1):,} | {sum(items.counts(db, 1).values()):,}"
         print(f"| {day} | {counts} | {1000 * statistics.median(costs):.0f} | {peak:.0f} | {size:.0f} |", flush=True)
 
 

@@ -92,7 +92,7 @@ def refusal(name: str, response: requests.Response, now: float, key_names: str) 
         message = f"{name} refused the keys. Check {key_names} in the environment or .env"
         return CallError(Trouble.KEYS, message, LONGEST_WAIT_S, response)
     after = headers.get("retry-after", "")
-    wait = min(int(after[:9]), LONGEST_WAIT_S) if after.isascii() and after.isdigit() else 0
+    wait = min(max(int(after[:9]), 1), LONGEST_WAIT_S) if after.isascii() and after.isdigit() else 0
     if status == 429:
         reset = next(filter(None, map(headers.get, ("x-rate-limit-reset", "ratelimit-reset", "x-ratelimit-reset"))), "")
         at = int(reset[:12]) if reset.isascii() and reset.isdigit() else seconds(reset)

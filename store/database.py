@@ -87,3 +87,14 @@ def prove_room(db: Database) -> None:
 def data_version(db: Database) -> int:
     """A number that changes whenever another connection commits."""
     return int(db.execute("pragma data_version").fetchone()[0])
+
+
+@contextmanager
+def small_cache(db: Database, megabytes: int) -> Iterator[None]:
+    """For work that seldom needs a page twice, where a large cache would only make memory grow with the file."""
+    before = db.execute("pragma cache_size").fetchone()[0]
+    db.execute(f"pragma cache_size = {-1024 * megabytes:d}")
+    try:
+        yield
+    finally:
+        db.execute(f"pragma cache_size = {before:d}")

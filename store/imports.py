@@ -1,21 +1,9 @@
 """What importing and replaying ask of the stored posts."""
 
 import json
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 from sqlite_utils import Database
-
-
-@contextmanager
-def small_cache(db: Database) -> Iterator[None]:
-    """An import seldom needs a page twice, so a large cache would only make its memory grow with the file."""
-    before = db.execute("pragma cache_size").fetchone()[0]
-    db.execute("pragma cache_size = -16384")
-    try:
-        yield
-    finally:
-        db.execute(f"pragma cache_size = {before:d}")
 
 
 def sources_and_texts(db: Database, event: int, ids: Sequence[str]) -> dict[str, tuple[str, str, str]]:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from sqlite_utils import Database
 
 from store import events
-from store.database import writing
+from store.database import small_cache, writing
 
 _GOING = "(select value from json_each(:seqs))"
 _MENDED = ("claims", "items", "history")  # their rows outlive the post that they show
@@ -92,7 +92,7 @@ def erase_event(db: Database, event: int) -> None:
 def wipe(db: Database) -> None:
     """Deleted words linger in the search index and the write-ahead log until those are rewritten."""
     db.execute("pragma secure_delete = on")
-    with writing(db):
+    with small_cache(db, 1), writing(db):
         db.execute("insert into posts_fts (posts_fts) values ('optimize')")
         db.execute("update events set wiped = revision")
     db.execute("pragma busy_timeout = 2000")  # a reader that stays must not hold up every writer

@@ -15,7 +15,8 @@ from bot.archives.hints import Hints
 from bot.archives.parts import Part
 from bot.archives.rows import Converter
 from bot.archives.tally import Caveat, FileTally, Tally, where
-from store import events, imports, posts
+from store import events, posts
+from store.database import small_cache
 from store.errors import CalmwireError
 from store.posts import Post
 
@@ -53,7 +54,7 @@ def load(
     """Keeps every good row. `progress` gets the bytes read and their total, and `on_skip` each skipped row."""
     reading = _Reading(paths, hints or Hints(), on_skip)
     tally, found = reading.tally, reading.posts()
-    with imports.small_cache(db):
+    with small_cache(db, 16):
         while batch := list(islice(found, posts.BATCH)):
             event = events.use(db, name).id
             added = posts.add(db, event, batch)
