@@ -5,7 +5,6 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from datetime import datetime
 from itertools import islice
 from typing import TextIO
 
@@ -14,8 +13,9 @@ from sqlite_utils import Database
 from bot.links import link_to
 from bot.settings import Settings
 from bot.text.plain import without_controls
+from bot.times import iso
 from store import browsing, claims, items
-from store.posts import BATCH, NO_TIME, Choice
+from store.posts import BATCH, Choice
 
 Row = tuple[object, ...]
 # A spreadsheet set to split at semicolons or tabs does so, and at line ends, even inside quotes.
@@ -31,7 +31,7 @@ class Scope:
     until: int
 
     def time(self, at: int) -> str | None:
-        return None if at in (NO_TIME, NO_TIME + 1) else datetime.fromtimestamp(at, self.settings.zone).isoformat()
+        return iso(at, self.settings.zone)
 
 
 @dataclass(frozen=True)

@@ -50,11 +50,15 @@ def health(db: Database, event: Event, settings: Settings, now: int) -> Health:
         posts.span(db, event.id),
         claims.count(db, event.id),
         Counter(items.counts(db, event.id)),
-        missed(db, event.id, now, stopped=bool(event.live) and _is_overdue(event, settings, now)),
+        gaps_of(db, event, settings, now),
         spending.account(db, event.id).spent,
         spending.since(db, event.id, now - DAY),
         channels.every(db, event.id),
     )
+
+
+def gaps_of(db: Database, event: Event, settings: Settings, now: int) -> list[Gap]:
+    return missed(db, event.id, now, stopped=bool(event.live) and _is_overdue(event, settings, now))
 
 
 def budget_runs_out(db: Database, event: Event, settings: Settings, now: int) -> int | None:

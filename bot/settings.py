@@ -192,9 +192,7 @@ def _value(key: str, value: object, timezone: str) -> object:
         case "since":
             return moment(value, ZoneInfo(timezone))
         case "timezone":
-            zones = {zone.lower(): zone for zone in available_timezones()}
-            _require(str(value).strip().lower() in zones, 'a time zone, like "America/Chicago"')
-            return zones[str(value).strip().lower()]
+            return zone_name(value)
         case "review":
             _require(isinstance(value, bool), "true or false, without quotes")
         case _:
@@ -202,6 +200,12 @@ def _value(key: str, value: object, timezone: str) -> object:
             is_amount = type(value) in (int, float) and least <= float(str(value)) < 1e9
             _require(is_amount, f"a number of dollars, {least} or more, without quotes")
     return value
+
+
+def zone_name(value: object) -> str:
+    zones = {zone.lower(): zone for zone in available_timezones()}
+    _require(str(value).strip().lower() in zones, 'a time zone, like "America/Chicago"')
+    return zones[str(value).strip().lower()]
 
 
 def duration(value: object) -> int:

@@ -7,7 +7,7 @@ from datetime import tzinfo
 from typing import TYPE_CHECKING
 
 from bot.insight.requests import Entry
-from cli.output import iso
+from bot.times import iso
 from cli.shapes import Shape, post
 from store.claims import Shown
 

@@ -11,9 +11,10 @@ import typer
 from sqlite_utils import Database
 
 from bot import keys, settings
+from bot.times import iso
 from cli import views
 from cli.options import EventName, Json, open_event
-from cli.output import clock, iso, note, print_json_array, show, text
+from cli.output import clock, note, print_json_array, show, text
 from store.database import default_path
 from store.errors import CalmwireError
 from store.events import Event

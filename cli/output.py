@@ -12,7 +12,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from bot.text.plain import one_line
-from store.posts import NO_TIME
+from bot.times import is_untimed
 
 out = Console(markup=False, emoji=False, highlight=False)
 err = Console(stderr=True, markup=False, emoji=False, highlight=False)
@@ -41,15 +41,6 @@ def show(view: RenderableType) -> None:
 
 def note(message: str, style: str = "") -> None:
     err.print(text(message, style), soft_wrap=not err.is_terminal)
-
-
-def is_untimed(at: int) -> bool:
-    """That of a post with no time, or of the tick just after such posts."""
-    return at in (NO_TIME, NO_TIME + 1)
-
-
-def iso(at: int | None, zone: tzinfo) -> str | None:
-    return None if at is None or is_untimed(at) else datetime.fromtimestamp(at, zone).isoformat()
 
 
 def clock(at: int, zone: tzinfo) -> str:

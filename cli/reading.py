@@ -4,14 +4,13 @@ from dataclasses import replace
 from datetime import UTC
 from pathlib import Path
 from typing import Annotated
-from zoneinfo import available_timezones
 
 import typer
 from sqlite_utils import Database
 
 from bot.archives.hints import DateOrder, Hints
 from bot.archives.names import MAPPABLE
-from bot.settings import Settings
+from bot.settings import Settings, zone_name
 from cli.output import note, progress
 from store.errors import CalmwireError
 
@@ -31,9 +30,10 @@ _SYNONYMS = {"time": "at", "date": "at", "created_at": "at", "author": "source",
 def in_zone(chosen: Settings, typed: str | None) -> Settings:
     if typed is None:
         return chosen
-    if not (zone := {name.lower(): name for name in available_timezones()}.get(typed.strip().lower())):
-        raise CalmwireError(f"--timezone is {typed!r}, but must be a time zone, like America/Chicago.")
-    return replace(chosen, timezone=zone)
+    try:
+        return replace(chosen, timezone=zone_name(typed))
+    except ValueError:
+        raise CalmwireError(f"--timezone is {typed!r}, but must be a time zone, like America/Chicago.") from None
 
 
 def hints(columns: list[str] | None, dates: DateOrder | None, encoding: str | None, chosen: Settings) -> Hints:

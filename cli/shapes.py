@@ -5,7 +5,7 @@ from datetime import tzinfo
 from sqlite_utils import Database
 
 from bot.explain import Explanation, find_claim
-from cli.output import iso
+from bot.times import iso
 from store import claims
 from store.claims import Shown
 from store.events import Event

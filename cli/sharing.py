@@ -12,6 +12,7 @@ from typing import Annotated, TextIO
 import typer
 
 from bot import keys, settings
+from bot.text.plain import counted
 from cli.options import EventName, From, Until, open_event, time_range
 from cli.output import note
 from store.database import default_path, reading
@@ -77,7 +78,7 @@ def export(
         count = write(TABLES[table], scope, file, as_csv=as_csv, ids_only=ids_only)
     if out or not count:
         advice = "" if count else " `calmwire status` shows what is stored, and for which times."
-        note(f"Wrote {count:,} row{'s' * (count != 1)}{f' to {out}' if out else ''}.{advice}")
+        note(f"Wrote {counted(count, 'row')}{f' to {out}' if out else ''}.{advice}")
 
 
 def _form(given: str | None, out: Path | None, forms: list[str]) -> str:

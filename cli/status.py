@@ -11,8 +11,10 @@ from sqlite_utils import Database
 
 from bot.health import Health, Problem, budget_runs_out, health, problems
 from bot.settings import Settings
+from bot.text.plain import counted
+from bot.times import iso
 from cli.options import EventName, Json, open_event
-from cli.output import clock, iso, print_json, show, text
+from cli.output import clock, print_json, show, text
 from cli.shapes import Shape
 from store import events
 from store.channels import Channel
@@ -99,7 +101,7 @@ def facts(
 def _channel(channel: Channel, state: Health, chosen: Settings) -> Text:
     worked = f"last worked {clock(channel.ok_at, chosen.zone)}" if channel.ok_at else "has not worked yet"
     gaps = sum(gap.channel == channel.name for gap in state.gaps)
-    line = text(f"{channel.name}: {worked}" + f", {gaps:,} gap{'s' * (gaps > 1)}" * bool(gaps))
+    line = text(f"{channel.name}: {worked}" + f", {counted(gaps, 'gap')}" * bool(gaps))
     return Text.assemble(line, "; ", text(channel.error, "red")) if channel.error else line
 
 

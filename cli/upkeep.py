@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 from rich.table import Column, Table
 
+from bot.text.plain import counted
 from cli.options import Json
 from cli.output import note, print_json_array, show, text
 from store import events, posts
@@ -56,7 +57,7 @@ def erase(
     if account is not None:
         if not (count := erasure.posts_of(db, chosen, account)):
             raise CalmwireError(f"No post of {account!r} is stored. `calmwire posts` shows how sources are named.")
-        what = f"{count:,} post{'s' * (count > 1)} of {account}"
+        what = f"{counted(count, 'post')} of {account}"
     else:
         what = f"the event {event} and its {posts.count(db, chosen[0].id):,} posts"
     if not yes and not sys.stdin.isatty():

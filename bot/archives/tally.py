@@ -6,6 +6,7 @@ from enum import Enum
 from itertools import groupby
 
 from bot.archives.entries import NO_TEXT, Place, Skip
+from bot.text.plain import counted
 
 LISTED = 10  # rows of a file, and files, that a message names
 
@@ -84,15 +85,15 @@ class Tally:
 
     def summary(self, event: str) -> str:
         return (
-            f"Read {_count(self.read, 'post')} into {event}: {self.added:,} new,"
-            f" {_count(self.read - self.added, 'duplicate')}, {_count(self.skipped, 'row')} skipped."
+            f"Read {counted(self.read, 'post')} into {event}: {self.added:,} new,"
+            f" {counted(self.read - self.added, 'duplicate')}, {counted(self.skipped, 'row')} skipped."
         )
 
     def _passed_over(self) -> list[str]:
         # A folder tree repeats the same few names.
         names = list(dict.fromkeys(file.name.replace("\\", "/").rpartition("/")[2] for file in self.passed_over))
         listed = ", ".join(names[:LISTED]) + " and others" * (len(names) > LISTED)
-        passed = f"Passed over {_count(len(self.passed_over), 'file')} with no posts: {listed}. Name one to see why."
+        passed = f"Passed over {counted(len(self.passed_over), 'file')} with no posts: {listed}. Name one to see why."
         return [passed] if names else []
 
     def warnings(self, zone: object) -> list[str]:
@@ -104,13 +105,9 @@ class Tally:
     def problem(self) -> str:
         """What could not be read, as a message."""
         files = self.failed or ([] if self.read else self.passed_over)
-        more = [f"There are faults in {_count(len(files) - LISTED, 'more file')}."] * (len(files) > LISTED)
+        more = [f"There are faults in {counted(len(files) - LISTED, 'more file')}."] * (len(files) > LISTED)
         return " ".join([file.problem for file in files[:LISTED]] + more)
 
 
 def where(place: Place) -> str:
     return f"line {place}" if isinstance(place, int) else place
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

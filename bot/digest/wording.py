@@ -100,9 +100,13 @@ def is_own_item(text: str) -> bool:
     return ("independent" in text or "continued)" in text or "report of" in text) and bool(_OWN.search(text))
 
 
-def _quoted(post: Post, official: bool) -> str:
+def quotation(post: Post, official: bool) -> str:
     """A post cannot close the quotation and go on in our voice."""
-    return f"“{outgoing(post.words, keep_contacts=official).translate(_INNER_QUOTES)}”"
+    return outgoing(post.words, keep_contacts=official).translate(_INNER_QUOTES)
+
+
+def _quoted(post: Post, official: bool) -> str:
+    return f"“{quotation(post, official)}”"
 
 
 def _without_last_links(text: str) -> str:

@@ -34,7 +34,7 @@ def run(path: Path, only: str | None, stop: threading.Event, announce: Announce)
     """Watch the events until `stop` is set. Raises CalmwireError if it cannot start, and never later."""
     files, events = _files(), configured(only)
     connect(path, create=True).close()
-    with only_daemon(path, "Stop it first, or it would post twice."):
+    with _only_daemon(path):
         daemon = _Daemon(path, announce)
         try:
             daemon.watch(events, afresh=True)
@@ -52,12 +52,12 @@ def run(path: Path, only: str | None, stop: threading.Event, announce: Announce)
             daemon.shut_down()
 
 
-def only_daemon(path: Path, remedy: str) -> AbstractContextManager[object]:
+def _only_daemon(path: Path) -> AbstractContextManager[object]:
     """The system drops this lock when the process dies, so it cannot go stale."""
     try:
         return FileLock(f"{path.resolve()}.lock").acquire(blocking=False)
     except Timeout:
-        raise CalmwireError(f"Another daemon is running on {path}. {remedy}") from None
+        raise CalmwireError(f"Another daemon is running on {path}. Stop it first, or it would post twice.") from None
 
 
 class _Daemon:

@@ -40,16 +40,19 @@ class Lane:
         return any(member.behind for member in self.members)
 
     @property
+    def _reading(self) -> bool:
+        return self.busy and not self.members[0].level
+
+    @property
     def worth_waiting_for(self) -> bool:
         """Whether posts are about to come. One that hung last time is not waited for again."""
-        working = self.busy and not self.members[0].level
-        return working and not any(self._hung.values()) and time.monotonic() - self._started < PATIENCE_S
+        return self._reading and not any(self._hung.values()) and time.monotonic() - self._started < PATIENCE_S
 
     @property
     def unread(self) -> bool:
         """Whether the latest poll has failed or not ended, so that a cancellation or deletion may be unseen."""
         failed = any(trouble != Trouble.BUDGET for trouble, _ in self.failures.values())
-        return failed or (self.busy and not self.members[0].level)
+        return failed or self._reading
 
     def start(self) -> None:
         """Unless it is still at work. The daemon may exit without it, as all that it does can be cut short."""

@@ -13,7 +13,7 @@ from bot.text import plain
 from store import claims, items
 from store.claims import Shown, Status
 from store.events import Event
-from store.items import State
+from store.items import Item, State
 from store.posts import Post
 
 LINKS = 5
@@ -38,9 +38,8 @@ class Entry(NamedTuple):
 
 
 class Quoter:
-    def __init__(self, db: Database, event: Event, settings: Settings, with_held: bool) -> None:
+    def __init__(self, db: Database, event: Event, settings: Settings, every: list[Item], with_held: bool) -> None:
         self._db, self._event, self._settings, self._with_held = db, event.id, settings, with_held
-        every = items.every(db, event.id)
         anchors = {seq: claim for seq, (claim, _) in claims.holding(db, event.id, [i.post for i in every]).items()}
         self.told = dict.fromkeys(anchors[item.post] for item in every if item.seen and item.post in anchors)
         self._refused = {anchors.get(i.post) for i in every if i.state == State.REJECTED} - set(self.told)
@@ -88,7 +87,7 @@ class Quoter:
         if self._with_held and post.public:
             return None
         if item := self._as_told.get(post.id):
-            if self._quote(post).text.replace("“", "‘").replace("”", "’") not in item.text:
+            if wording.quotation(post, self._settings.is_official(post)) not in item.text:
                 return "words that a reviewer edited"
             if item.state in (State.APPROVED, State.SENT):
                 return None

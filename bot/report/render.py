@@ -10,7 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from bot.insight.pulse import Pulse
 from bot.report.situation import Situation
 from bot.settings import spell
-from bot.text.plain import one_line, without_controls
+from bot.text.plain import counted, one_line, without_controls
 from store.posts import NO_TIME
 
 TICKS = 4
@@ -36,7 +36,7 @@ def render(situation: Situation, now: int, *, markdown: bool) -> str:
         finalize=_as_markdown if markdown else _as_text, trim_blocks=True, lstrip_blocks=True,
     )  # fmt: skip
     templates.filters |= {"when": when, "spell": spell, "number": "{:,}".format, "percent": _percent}
-    templates.filters |= {"counted": lambda count, noun: f"{count:,} {noun}{'s' * (count != 1)}", "address": _Address}
+    templates.filters |= {"counted": counted, "address": _Address}
     bars = _bars(situation.pulse) if situation.pulse else []
     ticks = sorted({n * (len(bars) - 1) // (TICKS - 1) for n in range(TICKS)}) if bars else []
     page = templates.get_template("report.md" if markdown else "report.html")

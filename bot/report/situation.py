@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from bot.health import health
+from bot.health import gaps_of
 from bot.insight import concerns, requests
 from bot.insight.pulse import DAY, SAMPLE, Pulse, pulse
 from bot.report.quoting import Entry, Quoter
@@ -54,7 +54,8 @@ def situation(
 ) -> Situation:
     """Claims have the status that they have now, so that a report on a past day repeats no rumour."""
     until = min(until, event.horizon)
-    writer, told = Quoter(db, event, settings, held), items.every(db, event.id)
+    told = items.every(db, event.id)
+    writer = Quoter(db, event, settings, told, held)
 
     def ranked(status: str | None) -> list[Shown]:
         choice = Choice(status=status, start=start, until=until)
@@ -82,7 +83,7 @@ def situation(
     listed += [side for pair in sides for side in pair]
     timeline = {entry.claim: entry for entry in listed if entry.quote.at != NO_TIME and start <= entry.quote.at < until}
 
-    gaps = [gap for gap in health(db, event, settings, now).gaps if gap.end > start and gap.start < until]
+    gaps = [gap for gap in gaps_of(db, event, settings, now) if gap.end > start and gap.start < until]
     [count] = browsing.counts(db, event.id, [start, until])
     chart = pulse(db, event, gaps, STEPS, start, until)
     asked = requests.queue(db, event, questions=0)

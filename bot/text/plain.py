@@ -23,3 +23,7 @@ def one_line(text: str) -> str:
 def wording(text: str) -> tuple[str, ...]:
     """What stays the same when a text is pasted: its words, without links, mentions or case."""
     return tuple(re.findall(r"\w+", re.sub(r"https?:\S*|@\w+", "", text.lower())))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING
 from rich.style import Style
 from rich.text import Text
 
-from bot.health import Health, health, is_silent, problems
+from bot.health import Health, gaps_of, health, is_silent, problems
 from bot.settings import Settings
+from bot.text.plain import counted
+from bot.times import is_untimed
 from bot.trouble import Trouble
-from cli.dashboard.page import Scene, age, counted
-from cli.output import is_untimed, text
+from cli.dashboard.page import Scene, age
+from cli.output import text
 from store import browsing
 from store.channels import Channel
 from store.events import Event
@@ -58,7 +60,7 @@ def trend(scene: Scene, width: int, last: Trend) -> Iterator[Trend]:
     from bot.insight.forecast import Forecaster
 
     db, event = scene.db, scene.event
-    chart = pulse.pulse(db, event, health(db, event, scene.settings, scene.now).gaps, max(10, width - 4))
+    chart = pulse.pulse(db, event, gaps_of(db, event, scene.settings, scene.now), max(10, width - 4))
     ahead = Forecaster(db, event, chart.step).of(ahead=3).ahead if chart and event.analysed_at else []
     yield (last := replace(last, pulse=chart, ahead=ahead))
     yield replace(

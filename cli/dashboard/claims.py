@@ -10,12 +10,13 @@ from rich.text import Text
 
 from bot import verdicts
 from bot.explain import explain
+from bot.times import is_untimed
 from cli import views
 from cli.dashboard.changes import Changes, looks_at, since
 from cli.dashboard.chart import BLOCKS
 from cli.dashboard.evidence import EvidencePage
 from cli.dashboard.page import Action, Page, Row, Scene, age
-from cli.output import STATUS_STYLES, is_untimed, text
+from cli.output import STATUS_STYLES, text
 from store import browsing, claims, looks, posts
 from store.claims import Shown, Status
 from store.looks import Look

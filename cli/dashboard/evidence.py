@@ -9,8 +9,9 @@ from rich.text import Text
 from bot import verdicts
 from bot.explain import explain, find_claim
 from bot.insight import records
+from bot.text.plain import counted
 from cli import views
-from cli.dashboard.page import Action, Page, Row, Scene, counted
+from cli.dashboard.page import Action, Page, Row, Scene
 from cli.output import clock, text
 from store import browsing, claims
 from store.browsing import Placed

@@ -99,7 +99,3 @@ class Page(Generic[T]):
 def age(seconds: int) -> str:
     unit, letter = (DAY, "d") if seconds >= DAY else (HOUR, "h") if seconds >= HOUR else (MINUTE, "m")
     return f"{max(seconds, 0) // unit}{letter}"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -10,10 +10,12 @@ from bot import review
 from bot.digest.wording import outgoing
 from bot.insight import requests
 from bot.insight.requests import Entry
+from bot.text.plain import counted
+from bot.times import is_untimed
 from cli import views
 from cli.dashboard.evidence import EvidencePage
-from cli.dashboard.page import Action, Edit, Page, Row, Scene, age, counted
-from cli.output import clock, is_untimed, text
+from cli.dashboard.page import Action, Edit, Page, Row, Scene, age
+from cli.output import clock, text
 from store import claims, flags, items
 from store.errors import CalmwireError
 from store.items import Item, State
