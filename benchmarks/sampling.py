@@ -18,13 +18,13 @@ from pathlib import Path
 
 from quality import LIVE, table
 
-from bot.budget import Use
-from bot.collect import tweets
 from bot.collect.channel import Context
 from bot.collect.x import XSearch
+from bot.platforms import tweets
+from bot.platforms.budget import Use
+from bot.platforms.trouble import CallError
+from bot.platforms.x_api import Page, XApi
 from bot.settings import Settings
-from bot.trouble import CallError
-from bot.x_api import Page, XApi
 from store import events
 from store.database import connect, trade_durability_for_speed
 

@@ -3,12 +3,12 @@
 from sqlite_utils import Database
 
 from bot.claims.analysis import Analysis, analyse
+from bot.claims.flagging import keep
 from bot.claims.ledger import Ledger
 from bot.claims.timeline import Told
 from bot.claims.window import ALL_TIME, Window
 from bot.digest import follow_ups, news, officials
 from bot.digest.desk import Desk, remembered
-from bot.insight.keep import keep
 from bot.settings import Settings
 from store import events, outbox, verdicts
 from store.claims import Status

@@ -7,10 +7,9 @@ from rich.text import Text
 from sqlite_utils import Database
 
 import store.claims
-from bot import suggestions
-from bot.explain import as_it_stood
-from bot.explain import explain as explain_claim
-from bot.insight import records
+from bot.insight import records, suggestions
+from bot.insight.explain import as_it_stood
+from bot.insight.explain import explain as explain_claim
 from cli import shapes, views
 from cli.options import (
     All,

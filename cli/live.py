@@ -34,8 +34,8 @@ def init(
 
     Example: calmwire init river-flood -k "river flood" -k "#riverflood"
     """
-    from bot.budget import posts_a_day
-    from bot.starter import add_event
+    from bot.live.starter import add_event
+    from bot.platforms.budget import posts_a_day
 
     keywords = [*keyword, *(more or ())]
     added = add_event(name, keywords)
@@ -89,21 +89,21 @@ def review(
 
     Example: calmwire review --approve 4 --reject 5
     """
-    from bot import review as desk
     from bot.publish.threads import preview
+    from bot.review import decisions
 
     db, found, chosen = open_event(event)
-    for other in desk.waiting_elsewhere(db, found.id):
+    for other in decisions.waiting_elsewhere(db, found.id):
         note(f"Items are waiting in the event {other}. See them with `--event {other}`.", "magenta")
     if both := set(approve or ()) & set(reject or ()):
         raise CalmwireError(f"Item {min(both)} is both approved and rejected. Choose one.")
     if edit:
-        desk.edit(db, found.id, *edit)
+        decisions.edit(db, found.id, *edit)
     for ids, verdict in ((reject, State.REJECTED), (approve, State.APPROVED)):
         for item_id in dict.fromkeys(ids or ()):
-            desk.decide(db, found.id, item_id, verdict)
+            decisions.decide(db, found.id, item_id, verdict)
             note(f"Item {item_id} is {verdict}.")
-    waiting = desk.waiting(db, found.id)
+    waiting = decisions.waiting(db, found.id)
     if json:
         print_json_array(
             {"id": i.id, "at": iso(i.at, chosen.zone), "kind": i.kind, "claim_id": i.claim, "post_id": i.post_id}
@@ -132,7 +132,7 @@ def _ask(db: Database, event: Event, item: Item, chosen: settings.Settings) -> b
     """Returns whether to go on to the next item."""
     from rich.prompt import Prompt
 
-    from bot import review as desk
+    from bot.review import decisions
 
     while True:
         question = "(a)pprove, (e)dit, (r)eject, (s)kip or (q)uit"
@@ -140,14 +140,14 @@ def _ask(db: Database, event: Event, item: Item, chosen: settings.Settings) -> b
         try:
             if answer != "e":
                 if answer in "ar":
-                    desk.decide(
+                    decisions.decide(
                         db, event.id, item.id, State.APPROVED if answer == "a" else State.REJECTED, as_read=item.text
                     )
                 return answer != "q"
-            _show(item := desk.edit(db, event.id, item.id, Prompt.ask("New text"), as_read=item.text), chosen)
+            _show(item := decisions.edit(db, event.id, item.id, Prompt.ask("New text"), as_read=item.text), chosen)
         except CalmwireError as error:
             note(str(error), "red")
-            if not (now := next((other for other in desk.waiting(db, event.id) if other.id == item.id), None)):
+            if not (now := next((other for other in decisions.waiting(db, event.id) if other.id == item.id), None)):
                 return True
             if now.text != item.text:
                 _show(item := now, chosen)

@@ -30,7 +30,8 @@ def posts(
 
     Example: calmwire posts --search "bridge closed"
     """
-    from bot.insight import aside, guidance
+    from bot.claims import guidance
+    from bot.insight import aside
 
     db, found, chosen = open_event(event, analysed=set_aside)
     limit, reasons = None if all_ else top, aside.listed(db, found) if set_aside else {}

@@ -4,7 +4,7 @@ from datetime import tzinfo
 
 from sqlite_utils import Database
 
-from bot.explain import Explanation, find_claim
+from bot.insight.explain import Explanation, find_claim
 from bot.times import iso
 from store import claims
 from store.claims import Shown

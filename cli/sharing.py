@@ -68,7 +68,7 @@ def export(
 
     Example: calmwire export posts --out posts.csv
     """
-    from bot.export import TABLES, Scope, write
+    from bot.report.export import TABLES, Scope, write
 
     as_csv = _form(form, out, list(TableForm)) == "csv"
     db, found, chosen = open_event(event, analysed=table != "posts")

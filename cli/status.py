@@ -9,7 +9,7 @@ from rich.table import Column, Table
 from rich.text import Text
 from sqlite_utils import Database
 
-from bot.health import Health, Problem, budget_runs_out, health, problems
+from bot.insight.health import Health, Problem, budget_runs_out, health, problems
 from bot.settings import Settings
 from bot.text.plain import counted
 from bot.times import iso

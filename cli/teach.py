@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from bot.verdicts import apply_now as apply_now
+from bot.review.verdicts import apply_now
 from cli import shapes
 from cli.options import EventName, Json, Top, open_event
 from cli.output import note, print_json_array, print_table, show, text

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from bot import verdicts
+from bot.review import verdicts
 from cli import views
 from cli.options import ClaimId, EventName, claim_id, open_event
 from cli.output import note

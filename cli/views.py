@@ -10,8 +10,8 @@ from rich.padding import Padding
 from rich.table import Column, Table
 from rich.text import Text
 
-from bot.explain import Explanation
-from bot.links import link_to
+from bot.insight.explain import Explanation
+from bot.platforms.links import link_to
 from cli.output import STATUS_STYLES, clock, text
 from store.claims import Claim
 from store.events import Event

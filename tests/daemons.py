@@ -11,7 +11,7 @@ from conftest import COMMAND, WATCHES
 from fake_server import CLOCK
 
 from bot import settings
-from bot.health import health
+from bot.insight.health import health
 from bot.live.watch import Watch
 from store import events, items, posts
 from store.database import connect, default_path

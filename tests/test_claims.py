@@ -9,10 +9,10 @@ from conftest import START
 from scipy import sparse
 from stories import Story
 
-from bot import verdicts
 from bot.claims import cluster
 from bot.claims.vectors import unit
 from bot.engine import Engine
+from bot.review import verdicts
 from bot.settings import Settings
 from store import claims, posts
 

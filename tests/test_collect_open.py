@@ -8,7 +8,8 @@ from conftest import ask, calmwire
 from daemons import BRIDGE, RUMOUR, RUMOURS, Daemon, chatter, running, stored, until
 from fake_bluesky import V2, did
 
-from bot.collect import jetstream, tweets
+from bot.collect import jetstream
+from bot.platforms import tweets
 
 ON_BLUESKY = {"collect": ["bluesky"], "official": ["@county.test"]}
 ON_MASTODON = {"collect": ["mastodon"], "official": ["@county@social.test"]}

@@ -9,9 +9,10 @@ from daemons import BRIDGE, LONG, UNREVIEWED, Daemon, assert_no_secret, chatter,
 from fake_server import stamp
 from fake_x import WEEK, problem
 
-from bot import calls, verdicts
-from bot.budget import Budget, Use
 from bot.collect.x_query import query
+from bot.platforms import http
+from bot.platforms.budget import Budget, Use
+from bot.review import verdicts
 from store import collection
 from store.errors import CalmwireError
 
@@ -175,7 +176,7 @@ def test_a_server_that_is_down_costs_nothing(x, monkeypatch):
 def test_a_server_that_hangs_is_given_up_on(x, monkeypatch):
     ids, daemon = chatter(x, 3), Daemon(x)
     with monkeypatch.context() as patch, x.hold("search"):
-        patch.setattr(calls, "TIMEOUT_S", 0.2)
+        patch.setattr(http, "TIMEOUT_S", 0.2)
         assert "Timeout" in daemon.round().health.errors[0]
     daemon.round()
     assert set(stored()) == set(ids)

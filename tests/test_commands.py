@@ -15,7 +15,7 @@ from conftest import COMMAND, START, archive, ask, calmwire, tweet
 from typer.main import get_command
 from typer.testing import CliRunner
 
-from bot import suggestions
+from bot.insight import suggestions
 from bot.settings import Method, Settings
 from cli.main import app
 from store import events, posts

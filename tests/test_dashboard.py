@@ -26,9 +26,10 @@ from daemons import (
 from screens import watch
 from textual.events import Key
 
-from bot import demo, review
+from bot import demo
 from bot.engine import Engine
 from bot.insight.pulse import pulse
+from bot.review import decisions
 from bot.settings import Settings
 from cli.dashboard import banner, chart
 from cli.dashboard import claims as claims_page
@@ -198,7 +199,7 @@ def test_items_are_edited_approved_and_rejected_with_their_exact_text(x):
         assert "no longer waiting" in await screen.press("a")
 
         await screen.press("down", "x")
-        review.edit(daemon.db, daemon.event.id, 2, "Something else")
+        decisions.edit(daemon.db, daemon.event.id, 2, "Something else")
         assert "Someone has just edited" in await screen.press("y")
         await screen.press("x", "y")
 

@@ -10,9 +10,10 @@ import pytest
 import regex
 from daemons import BRIDGE, DENIAL, LONG, RUMOUR, SHELTER, Daemon, spread_rumour, told, until
 
-from bot import calls, messenger, review
-from bot.health import problems
+from bot.insight.health import problems
+from bot.platforms import http, messenger
 from bot.publish import threads
+from bot.review import decisions
 from store.items import State
 
 EVERYWHERE = ["x", "bluesky", "mastodon", "apprise"]
@@ -42,7 +43,7 @@ def assert_whole_thread(server):
 @pytest.mark.parametrize("after", range(3))
 @pytest.mark.parametrize("fault", ["lost_reply", "unavailable", "rate_limit", "drip", (200, "<html>")], ids=str)
 def test_a_fault_at_any_post_neither_doubles_nor_loses_one(x, destination, monkeypatch, fault, after):
-    monkeypatch.setattr(calls, "TIMEOUT_S", 1 if fault == "drip" else 20)
+    monkeypatch.setattr(http, "TIMEOUT_S", 1 if fault == "drip" else 20)
     daemon = publishing(x, destination.name)
     destination.fail("post", fault, after=after)
     assert daemon.round().health.errors
@@ -99,7 +100,7 @@ def test_with_review_at_its_default_nothing_is_posted_anywhere(x, bluesky, masto
     spread_rumour(x)
     daemon = Daemon(x, publish=EVERYWHERE).round().digest().digest()
     assert (x.posted, bluesky.posted, mastodon.posted, site.messages) == ([], [], [], [])
-    review.decide(daemon.db, daemon.event.id, daemon.items(BRIDGE)[0].id, State.APPROVED)
+    decisions.decide(daemon.db, daemon.event.id, daemon.items(BRIDGE)[0].id, State.APPROVED)
     daemon.round(times=2)
     assert list(map(len, (x.posted, bluesky.posted, mastodon.posted, site.messages))) == [1] * 4
 
@@ -138,8 +139,8 @@ def test_after_an_outage_readers_get_one_digest_of_the_best(x, mastodon, site):
     towns = "Ashby Birch Cedar Dover Elmer Fargo Grove Haven Ivory Jasper Kent Lowell Mill North".split()
     for town in towns:
         x.add(f"Evacuation order issued for {town}", "county", age=0)
-        [item] = review.waiting(daemon.digest().db, daemon.event.id)
-        review.decide(daemon.db, daemon.event.id, item.id, State.APPROVED)
+        [item] = decisions.waiting(daemon.digest().db, daemon.event.id)
+        decisions.decide(daemon.db, daemon.event.id, item.id, State.APPROVED)
         daemon.db.execute("update items set official = 0 where id = ? and id > 2", [item.id])  # as if the public's
     for server in (mastodon, site):
         server.mend()

@@ -7,8 +7,7 @@ from pathlib import Path
 from conftest import calmwire
 from typer.main import get_command
 
-from bot import settings
-from bot.insight import lists
+from bot import lists, settings
 from bot.text.features import CLUES
 from cli.main import app
 from store.database import connect

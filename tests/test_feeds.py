@@ -7,8 +7,9 @@ from daemons import Daemon, stored
 from fake_server import stamp
 from fake_site import alert, atom, elements
 
-from bot import calls, review
 from bot.collect.feed_entries import entries
+from bot.platforms import http
+from bot.review import decisions
 from store.errors import CalmwireError
 from store.items import State
 
@@ -146,7 +147,7 @@ def test_an_index_is_followed_to_its_alerts_on_the_same_server_only(site, mastod
     ids=lambda value: str(value)[:12],
 )
 def test_a_dead_feed_is_not_a_quiet_one(site, monkeypatch, page, cause):
-    monkeypatch.setattr(calls, "LARGEST", 2000)
+    monkeypatch.setattr(http, "LARGEST", 2000)
     site.pages["/feed"] = page
     [gap] = watching(site).round().health.gaps
     assert cause in gap.reason
@@ -225,7 +226,7 @@ def test_an_alert_is_not_sent_after_it_expires_nor_while_its_feed_cannot_be_read
     site.pages["/feed"] = embedded(short, alert("a", ORDER))
     daemon = watching(site, review=True).round()
     for item in daemon.items():
-        review.decide(daemon.db, daemon.event.id, item.id, State.APPROVED)
+        decisions.decide(daemon.db, daemon.event.id, item.id, State.APPROVED)
     site.pages["/feed"] = alert("c", "", ["a"], msgType="Cancel")
     site.fail("feed", "unavailable")
     daemon.round(after=3600).round()

@@ -1,7 +1,7 @@
 import pytest
 
-from bot.collect.newsroom import is_newsroom
 from bot.digest.holds import hold
+from bot.platforms.newsroom import is_newsroom
 
 HELD = {
     "responders": [

@@ -24,8 +24,9 @@ from daemons import (
     until,
 )
 
-from bot import calls, review
 from bot.live import lane, watch
+from bot.platforms import http
+from bot.review import decisions
 from store.database import connect
 from store.items import State
 
@@ -59,7 +60,7 @@ def test_refused_keys_get_a_notice_at_once_and_stop_nothing_else(x, mastodon, si
 def test_waiting_items_get_a_notice_each_time_the_queue_fills(x, site):
     x.add(BRIDGE, "county")
     daemon = Daemon(x, publish=["x"]).round(times=3)
-    review.decide(daemon.db, daemon.event.id, daemon.items()[0].id, State.REJECTED)
+    decisions.decide(daemon.db, daemon.event.id, daemon.items()[0].id, State.REJECTED)
     daemon.round()
     x.add(LONG, "county", age=0)
     daemon.round(times=3)
@@ -139,7 +140,7 @@ def test_turning_review_on_stops_what_was_queued(x):
 
 @pytest.mark.parametrize("fault", ["drip", "drip_head"])
 def test_a_server_that_drips_bytes_is_cut_off_and_then_not_waited_for(x, mastodon, monkeypatch, fault):
-    monkeypatch.setattr(calls, "TIMEOUT_S", 1)
+    monkeypatch.setattr(http, "TIMEOUT_S", 1)
     monkeypatch.setattr(lane, "PATIENCE_S", 0.9)
     ids = chatter(x, 2) + chatter(mastodon, 2)
     x.fail("search", fault)

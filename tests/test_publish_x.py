@@ -6,10 +6,10 @@ import regex
 from daemons import BRIDGE, DENIAL, LONG, RUMOUR, SHELTER, UNREVIEWED, WATER, Daemon, spread_rumour, told
 from fake_x import weight
 
-from bot import review
-from bot.budget import Budget, Use
+from bot.platforms.budget import Budget, Use
 from bot.publish.threads import X, split
 from bot.publish.x_length import length
+from bot.review import decisions
 from store.items import State
 
 DENIED = f"{DENIAL}. Engineers have inspected it #flood"
@@ -147,8 +147,8 @@ def test_items_that_end_in_the_same_words_are_both_posted_whole(x):
     for text in (BRIDGE, SHELTER):
         x.add(text, "county")
     for item, opening in zip(daemon.round().items(), openings, strict=True):
-        review.edit(daemon.db, daemon.event.id, item.id, f"{opening} {ending}")
-        review.decide(daemon.db, daemon.event.id, item.id, State.APPROVED)
+        decisions.edit(daemon.db, daemon.event.id, item.id, f"{opening} {ending}")
+        decisions.decide(daemon.db, daemon.event.id, item.id, State.APPROVED)
     daemon.round()
     assert len(told(x, f"continued) {ending}")) == 2
     assert_chained(x.posted)

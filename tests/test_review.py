@@ -8,7 +8,7 @@ import pytest
 from conftest import COMMAND, ask, calmwire
 from daemons import BRIDGE, DENIAL, RUMOUR, SHELTER, UNREVIEWED, WATER, Daemon, spread_rumour, told, until
 
-from bot import review
+from bot.review import decisions
 from store import events
 from store.errors import CalmwireError
 from store.items import State
@@ -80,9 +80,9 @@ def test_bad_decisions_change_nothing(daemon):
     for words in (["--approve", 10**30], ["--approve", first, "--reject", first], ["--edit", first, " "]):
         assert "Error: " in calmwire("review", *words, fails=True).stderr
     with pytest.raises(CalmwireError, match="Shorten"):
-        review.edit(daemon.db, daemon.event.id, first, "word " * 500)
+        decisions.edit(daemon.db, daemon.event.id, first, "word " * 500)
     assert daemon.items() == before
-    assert review.edit(daemon.db, daemon.event.id, first, "caf\udce9 shut").text == "caf? shut"
+    assert decisions.edit(daemon.db, daemon.event.id, first, "caf\udce9 shut").text == "caf? shut"
 
 
 def test_without_a_terminal_it_only_lists(daemon):
@@ -112,7 +112,7 @@ def test_the_prompt_skips_quits_and_moves_on_from_an_item_decided_elsewhere(daem
     first, second, _ = daemon.items()
     with terminal() as answer:
         answer("(q)uit", "")
-        review.decide(daemon.db, daemon.event.id, first.id, State.REJECTED)
+        decisions.decide(daemon.db, daemon.event.id, first.id, State.REJECTED)
         answer("", "a\n")
         shown = answer("(q)uit", "s\n")
         assert "no longer waiting" in shown and second.text in shown
@@ -126,16 +126,16 @@ def test_a_rumour_that_is_denied_during_review_is_withdrawn(x, approved):
     daemon = Daemon(x, publish=["x"]).round()
     [item] = daemon.items(RUMOUR)
     if approved:
-        review.decide(daemon.db, daemon.event.id, item.id, State.APPROVED)
+        decisions.decide(daemon.db, daemon.event.id, item.id, State.APPROVED)
     x.add(f"{DENIAL}. Engineers have inspected it #flood", "county", age=0)
     assert daemon.round().states(RUMOUR) == ["withdrawn"]
     with pytest.raises(CalmwireError, match="withdrawn"):
-        review.decide(daemon.db, daemon.event.id, item.id, State.APPROVED)
+        decisions.decide(daemon.db, daemon.event.id, item.id, State.APPROVED)
     assert not daemon.digest().x.posted
 
 
 def test_an_item_approved_too_late_is_not_posted(x, daemon):
-    review.decide(daemon.db, daemon.event.id, daemon.items()[0].id, State.APPROVED)
+    decisions.decide(daemon.db, daemon.event.id, daemon.items()[0].id, State.APPROVED)
     assert daemon.round(after=7 * 3600).states() == ["expired"] * 3
     assert not x.posted
 

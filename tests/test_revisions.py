@@ -8,9 +8,10 @@ from conftest import ask, calmwire
 from daemons import BRIDGE, DENIAL, RUMOUR, RUMOURS, SHELTER, Daemon, chatter, stored, told
 from stories import busy_event
 
-from bot import review, revisions, verdicts
 from bot.engine import Engine
-from bot.explain import as_it_stood, explain
+from bot.insight.explain import as_it_stood, explain
+from bot.live import revisions
+from bot.review import decisions, verdicts
 from bot.settings import Settings
 from store import claims, events, posts
 from store.changes import Change, Why
@@ -127,7 +128,7 @@ def test_a_delayed_item_waits_until_its_post_could_be_checked(x, site):
     daemon = Daemon(x, publish=["apprise"]).round()
     x.delete(post)
     x.fail("lookup", "unavailable")
-    review.decide(daemon.db, daemon.event.id, daemon.items()[0].id, State.APPROVED)
+    decisions.decide(daemon.db, daemon.event.id, daemon.items()[0].id, State.APPROVED)
     assert (daemon.digest().round().states(), site.messages) == (["withdrawn"], [])
 
 
@@ -155,7 +156,7 @@ def test_an_approved_item_whose_post_was_deleted_is_not_sent(platform, site):
     daemon = platform.daemon(review=True).round()
     platform.skip(3000)
     platform.delete(post)
-    review.decide(daemon.db, daemon.event.id, daemon.items()[0].id, State.APPROVED)
+    decisions.decide(daemon.db, daemon.event.id, daemon.items()[0].id, State.APPROVED)
     assert (daemon.round().states(), site.messages) == (["withdrawn"], [])
 
 

@@ -7,8 +7,8 @@ import pytest
 from conftest import START, archive, ask, calmwire, tweet
 
 from bot import settings
+from bot.live.starter import add_event
 from bot.settings import Settings
-from bot.starter import add_event
 from store.errors import CalmwireError
 
 EVENT = '[events.flood]\nkeywords = ["flood"]\n'

@@ -14,8 +14,8 @@ from daemons import BRIDGE, DENIAL, RUMOUR, RUMOURS, SHELTER, Daemon, chatter, s
 from markdown_it import MarkdownIt
 from test_commands import get, run
 
-from bot import review
-from bot.links import link_to
+from bot.platforms.links import link_to
+from bot.review import decisions
 from store.errors import CalmwireError
 from store.items import State
 from store.posts import Post
@@ -83,12 +83,12 @@ def test_what_a_reviewer_rejected_is_not_in_the_report(x):
     for text in (BRIDGE, SHELTER):
         x.add(text, "county")
     daemon = Daemon(x, publish=["x"]).round()
-    review.decide(daemon.db, daemon.event.id, daemon.items(SHELTER)[0].id, State.REJECTED)
+    decisions.decide(daemon.db, daemon.event.id, daemon.items(SHELTER)[0].id, State.REJECTED)
     report = run("report").stdout
     assert "Mill Street" in report and "Northside" not in report
 
-    review.edit(daemon.db, daemon.event.id, item := daemon.items(BRIDGE)[0].id, "A bridge is closed")
-    review.decide(daemon.db, daemon.event.id, item, State.APPROVED)
+    decisions.edit(daemon.db, daemon.event.id, item := daemon.items(BRIDGE)[0].id, "A bridge is closed")
+    decisions.decide(daemon.db, daemon.event.id, item, State.APPROVED)
     assert "Mill Street" not in run("report").stdout
 
 

@@ -6,10 +6,11 @@ from datetime import UTC
 import pytest
 import regex
 
-from bot.digest.wording import is_own_item, outgoing, word, word_follow_up
+from bot.digest.wording import outgoing, word, word_follow_up
 from bot.publish.threads import X, split
 from bot.publish.x_length import LIMIT, length
 from bot.settings import Settings
+from bot.text.echoes import is_own_item
 from store.claims import Claim, Status
 from store.items import Item
 from store.posts import Post

@@ -10,10 +10,10 @@ from sklearn.preprocessing import normalize
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from benchmarks.methods.common import Row, folds, lr, normal, our_classes, theirs
-from bot.insight import lists, topics
+from bot.insight import topics
 from bot.insight.concerns import LINKED_POSTS, LINKED_Z
 from bot.insight.lesson import read
-from bot.insight.voices import term_counts
+from bot.insight.voices import phrases, term_counts
 from bot.text.classifiers import Classifiers
 from bot.text.linear import Recipe
 from bot.text.phrases import Phrases
@@ -63,7 +63,7 @@ def rows(data):
     )
     found = [(factors.fit_transform(matrix) * np.linalg.norm(factors.components_, axis=1)).argmax(axis=1)]
     found += [KMeans(10, random_state=0).fit_predict(matrix), topics.topics(counts, hot)[0]]
-    found.append(topics.topics(counts, Phrases(lists.of_concerns("hotwords")).flags(posts.tokens))[0])
+    found.append(topics.topics(counts, Phrases(phrases("hotwords")).flags(posts.tokens))[0])
     yield Row(
         "Topics against reasons: NMI; baseline k-means, ours from the list below",
         *(normalized_mutual_info_score(reason, each) for each in found),

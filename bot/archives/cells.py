@@ -4,7 +4,7 @@ import codecs
 import html
 import re
 
-from bot.collect.fields import from_html
+from bot.platforms.fields import from_html
 
 REPOST = re.compile(r"RT @([\w.@-]+): ")
 _WRAPPED_ID = re.compile(r"""(?i)(?:'|=?"|ID: ?|x|tw:|(?:tag:search|id:)\S*:)(\d{1,200})['"]?|(\d{1,20})[.,]0+""")

@@ -13,7 +13,7 @@ from bot.archives import other_platforms
 from bot.archives.columns import Columns
 from bot.archives.entries import NO_TEXT, Entry, Row, Run, Skip
 from bot.archives.json_values import MAX_DEPTH, TOO_DEEP
-from bot.collect import tweets
+from bot.platforms import tweets
 from store.posts import Post
 
 Object = dict[str, Any]

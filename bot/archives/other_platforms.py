@@ -6,9 +6,9 @@ from typing import Any
 
 import msgspec
 
-from bot.collect import bluesky_posts, mastodon_posts
-from bot.collect.fields import seconds
-from bot.collect.tweets import TIMES
+from bot.platforms import bluesky_posts, mastodon_posts
+from bot.platforms.fields import seconds
+from bot.platforms.tweets import TIMES
 from store.posts import Post
 
 Object = dict[str, Any]

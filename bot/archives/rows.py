@@ -11,8 +11,8 @@ from bot.archives.entries import NO_TEXT, Row
 from bot.archives.hints import Hints
 from bot.archives.tally import Caveat
 from bot.archives.times import SURVEYED, Times
-from bot.collect.newsroom import is_newsroom
-from bot.collect.tweets import TIMES
+from bot.platforms.newsroom import is_newsroom
+from bot.platforms.tweets import TIMES
 from store.posts import Post
 
 UNKNOWN = "unknown"

@@ -11,7 +11,7 @@ from bot.archives.entries import Row
 from bot.archives.hints import DateOrder, Hints
 from bot.archives.stamps import DAY, Stamp, readings, zone_named
 from bot.archives.tally import Caveat
-from bot.collect.tweets import TIMES, time_in
+from bot.platforms.tweets import TIMES, time_in
 from store.posts import NO_TIME
 
 SURVEYED = 1000  # rows that stand for their file

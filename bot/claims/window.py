@@ -8,12 +8,12 @@ import numpy as np
 from sqlite_utils import Database
 
 from bot.arrays import Rows, pair
-from bot.collect.keywords import any_of
-from bot.digest.wording import is_own_item
-from bot.insight.guidance import Guidance
+from bot.claims.guidance import Guidance
 from bot.settings import Mood, Settings, Similarity
+from bot.text.echoes import is_own_item
 from bot.text.figurative import has_event_tag, is_unambiguous
 from bot.text.intent import ANNOUNCEMENT
+from bot.text.keywords import any_of
 from bot.text.reading import READING, account_key, read
 from bot.text.words import Kind
 from store import posts as stored

@@ -8,11 +8,11 @@ from msgspec import Raw, Struct
 from sqlite_utils import Database
 
 from bot import keys
-from bot.calls import Server
-from bot.collect.bluesky_posts import Profile, View, from_view, with_profile
 from bot.collect.channel import Channel, Collector, Context
 from bot.collect.recheck import Recheck
-from bot.trouble import CallError, Trouble
+from bot.platforms.bluesky_posts import Profile, View, from_view, with_profile
+from bot.platforms.http import Server
+from bot.platforms.trouble import CallError, Trouble
 from store.collection import Cursor
 from store.database import writing
 from store.posts import Post

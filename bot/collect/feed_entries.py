@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element, ParseError
 import feedparser
 from defusedxml.ElementTree import fromstring
 
-from bot.collect.fields import from_html, seconds
+from bot.platforms.fields import from_html, seconds
 
 _CAP = "{urn:oasis:names:tc:emergency:cap:"
 _SAYS_DRILL = r"this (?:\w+ )?is (?:only |just )?an? (?:test|drill|exercise)\b"

@@ -12,11 +12,11 @@ import requests
 from sqlite_utils import Database
 
 from bot import keys
-from bot.calls import Server
 from bot.collect.channel import Channel, Collector, Context
 from bot.collect.feed_entries import Entry, alerts, entries
-from bot.collect.keywords import any_of
-from bot.trouble import CallError, Trouble
+from bot.platforms.http import Server
+from bot.platforms.trouble import CallError, Trouble
+from bot.text.keywords import any_of
 from store import changes
 from store.changes import Change, Why
 from store.collection import Cursor

@@ -11,13 +11,14 @@ from sqlite_utils import Database
 from websockets.exceptions import InvalidStatus, WebSocketException
 from websockets.sync.client import ClientConnection, connect
 
-from bot import calls, keys
+from bot import keys
 from bot.collect.bluesky import Profiles
-from bot.collect.bluesky_posts import COLLECTION, Frame, from_record, uri
 from bot.collect.channel import Collector, Context
-from bot.collect.fields import decode, microseconds
-from bot.collect.keywords import any_of
-from bot.trouble import CallError, Trouble
+from bot.platforms import http
+from bot.platforms.bluesky_posts import COLLECTION, Frame, from_record, uri
+from bot.platforms.fields import decode, microseconds
+from bot.platforms.trouble import CallError, Trouble
+from bot.text.keywords import any_of
 from store import changes
 from store.collection import Cursor
 from store.database import writing
@@ -85,7 +86,7 @@ class Jetstream(Collector):
         self._heard_at, self._resuming = time.monotonic(), True
         try:
             return self._open.enter_context(
-                connect(url, open_timeout=calls.TIMEOUT_S, close_timeout=1, max_size=calls.LARGEST, max_queue=256)
+                connect(url, open_timeout=http.TIMEOUT_S, close_timeout=1, max_size=http.LARGEST, max_queue=256)
             )
         except InvalidStatus as refused:
             raise CallError(Trouble.LATER, f"Jetstream refused (HTTP {refused.response.status_code})") from None

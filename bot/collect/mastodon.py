@@ -10,10 +10,10 @@ from msgspec import Struct
 from sqlite_utils import Database
 
 from bot.collect.channel import UNREADABLE, Channel, Collector, Context
-from bot.collect.mastodon_posts import Account, Status, from_status
 from bot.collect.recheck import Recheck
-from bot.mastodon_api import Mastodon
-from bot.trouble import CallError, Trouble
+from bot.platforms.mastodon_api import Mastodon
+from bot.platforms.mastodon_posts import Account, Status, from_status
+from bot.platforms.trouble import CallError, Trouble
 from store import collection
 from store.collection import Cursor, Gap
 from store.database import writing

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlite_utils import Database
 
 from bot.collect.channel import Collector, Context
-from bot.trouble import CallError, Trouble
+from bot.platforms.trouble import CallError, Trouble
 from store import changes
 from store.database import writing
 from store.posts import Post

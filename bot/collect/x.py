@@ -9,12 +9,12 @@ from datetime import UTC, datetime
 
 from sqlite_utils import Database
 
-from bot.budget import SMALLEST_PAGE, Use, spent
 from bot.collect.channel import UNREADABLE, Channel, Collector, Context
 from bot.collect.x_query import from_accounts, query
 from bot.collect.x_recheck import FIELDS, XRecheck
-from bot.trouble import CallError, Trouble
-from bot.x_api import Page, XApi, own_id
+from bot.platforms.budget import SMALLEST_PAGE, Use, spent
+from bot.platforms.trouble import CallError, Trouble
+from bot.platforms.x_api import Page, XApi, own_id
 from store import collection
 from store.collection import Cursor, Gap
 from store.database import writing

@@ -6,11 +6,11 @@ from contextlib import suppress
 from msgspec import Struct
 from sqlite_utils import Database
 
-from bot.budget import Use
 from bot.collect.channel import Context
-from bot.collect.fields import decode
 from bot.collect.recheck import Recheck
-from bot.x_api import XApi, listed, own_id, posts_of, versions
+from bot.platforms.budget import Use
+from bot.platforms.fields import decode
+from bot.platforms.x_api import XApi, listed, own_id, posts_of, versions
 from store.posts import Post
 
 FIELDS = {

@@ -8,13 +8,13 @@ import regex
 
 from bot.settings import Settings
 from bot.text import phones
-from bot.text.plain import one_line
+from bot.text.echoes import WHEN
+from bot.text.plain import MONTHS, one_line
 from store.changes import Why
 from store.claims import Claim
 from store.items import Item
 from store.posts import NO_TIME, Post
 
-_MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
 _LINK = re.compile(
     r"(?:(?:https?://t\.co|pic\.twitter\.com)/[a-z0-9]*"
     r"|https?:(?:// (?=[\w-]+\.[a-z]))?(?:[!-~]*[a-z0-9/=#_-])?)(?:…|\.\.\.)?",
@@ -31,12 +31,6 @@ _EMAIL = regex.compile(
 _DOMAIN_DOT = regex.compile(r"(?<=[^\s.])\.(?=\p{L}[\p{L}\p{M}])")
 _PILED_MARKS = regex.compile(r"(\p{M}{30})\p{M}+")  # normalising these takes quadratic time
 _INNER_QUOTES = str.maketrans("“”", "‘’")
-_WHEN = rf"(?:\d\d? (?:{'|'.join(_MONTHS)})\b|unknown time)"
-# Each part of a thread has one of these near its start, so an echo that was cut short has it too.
-_OWN = re.compile(
-    rf"\d independent sources?(?: in a sample)?\.\s(?:.{{1,80}},\s{_WHEN}|A member of the public|.{{0,30}}…)"
-    rf"|(?:CORRECTION:|UPDATE to) the report of {_WHEN}|\(\d+/\d+, continued\)"
-)
 
 
 def word(claim: Claim, post: Post, settings: Settings, *, sample: bool = False) -> str:
@@ -69,7 +63,7 @@ def word_retraction(earlier: Item, outcome: str, quoted: Post | None, zone: tzin
 
 def as_news(follow_up: str) -> str:
     """For readers who never had the report that it follows."""
-    return re.sub(rf"^(?:CORRECTION:|UPDATE to) the report of {_WHEN}[^.]*\. ", "", follow_up)
+    return re.sub(rf"^(?:CORRECTION:|UPDATE to) the report of {WHEN}[^.]*\. ", "", follow_up)
 
 
 def when(at: int, zone: tzinfo) -> str:
@@ -77,9 +71,9 @@ def when(at: int, zone: tzinfo) -> str:
         return "unknown time"
     time = datetime.fromtimestamp(at, zone)
     if not (time.hour or time.minute or time.second):  # where a post that gives only its day is placed
-        return f"{time.day} {_MONTHS[time.month - 1]}"
+        return f"{time.day} {MONTHS[time.month - 1]}"
     offset = "UTC" if time.strftime("%Z").startswith(("+", "-")) else ""
-    return f"{time.day} {_MONTHS[time.month - 1]} {time:%H:%M} {offset}{time:%Z}"
+    return f"{time.day} {MONTHS[time.month - 1]} {time:%H:%M} {offset}{time:%Z}"
 
 
 def outgoing(text: str, *, keep_contacts: bool = False) -> str:
@@ -93,11 +87,6 @@ def outgoing(text: str, *, keep_contacts: bool = False) -> str:
     # X makes a link of a bare domain too, and charges for it.
     text = one_line(_DOMAIN_DOT.sub(". ", text))
     return text if keep_contacts else phones.hide(text)
-
-
-def is_own_item(text: str) -> bool:
-    """Whether the text is an item, or an echo of one. It is then no evidence for what it tells."""
-    return ("independent" in text or "continued)" in text or "report of" in text) and bool(_OWN.search(text))
 
 
 def quotation(post: Post, official: bool) -> str:

@@ -8,8 +8,8 @@ import numpy as np
 from sqlite_utils import Database
 
 from bot.arrays import Flags
-from bot.insight import lists, topics
-from bot.insight.voices import Voices
+from bot.insight import topics
+from bot.insight.voices import Voices, phrases
 from bot.settings import Settings
 from bot.text import places
 from bot.text.phrases import Phrases
@@ -55,7 +55,7 @@ class Concerns:
 
 
 def concerns(db: Database, event: int, settings: Settings, since: int, top: int, until: int = END_OF_TIME) -> Concerns:
-    voices, services = Voices(db, event, settings, since, until), lists.of_concerns("concepts")
+    voices, services = Voices(db, event, settings, since, until), phrases("concepts")
     concepts = Phrases({name: [name] for name in _places(settings, voices)} | services)
     named, is_service = concepts.flags(voices.tokens), np.isin(concepts.groups, list(services))
     said = voices.said_of(concepts, is_service)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bot import lists
 from bot.arrays import Flags, Floats, logistic, number
-from bot.insight import lists
 from bot.insight.voices import complaint_odds
 from bot.text.classifiers import Classifiers
 from bot.text.features import Features

@@ -7,7 +7,7 @@ import numpy as np
 from sqlite_utils import Database
 
 from bot.arrays import logistic
-from bot.insight import guidance
+from bot.claims import guidance
 from bot.insight.lesson import Lesson, Outcome, read
 from bot.text.linear import pack
 from store import labels, posts

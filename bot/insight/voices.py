@@ -1,15 +1,18 @@
 """The public's posts, read for complaints."""
 
 import re
+import tomllib
 from collections.abc import Collection, Mapping, Sequence
 from itertools import islice
+from pathlib import Path
 
 import numpy as np
 from scipy import sparse
 from sqlite_utils import Database
 
+from bot import lists
 from bot.arrays import Flags, Floats, Ints
-from bot.insight import guidance, lists
+from bot.claims import guidance
 from bot.settings import Settings
 from bot.text.phrases import Phrases, join
 from bot.text.plain import wording
@@ -38,7 +41,7 @@ class Voices:
         latest = survey.voices(db, event, since, until, MOST_POSTS)
         public = {wording(post.words): post for post in latest if not (post.newsroom or settings.is_official(post))}
         self.posts = sorted(public.values(), key=lambda post: -post.at)
-        self.tokens, hotwords = tokenise([post.words for post in self.posts]), Phrases(lists.of_concerns("hotwords"))
+        self.tokens, hotwords = tokenise([post.words for post in self.posts]), Phrases(phrases("hotwords"))
         self.counts, self._terms = term_counts(self.tokens)
         self._log_odds = _displeasure(db, event, self.posts, self.tokens)
         self.hotwords, self.hot, self.complains = hotwords.groups, hotwords.flags(self.tokens), self._log_odds >= 0
@@ -97,7 +100,7 @@ def complaint_odds(log_odds: Mapping[str, Floats], tokens: Tokens) -> Floats:
     Grief and news of harm sound displeased too, so a text needs a hotword, unless a model has learned otherwise.
     "Bridge closed" in a plain report is no complaint.
     """
-    has_hotword = Phrases(lists.of_concerns("hotwords")).flags(tokens).any(axis=1)
+    has_hotword = Phrases(phrases("hotwords")).flags(tokens).any(axis=1)
     reports = (log_odds["neutral"] >= PLAIN_REPORT) & (tokens.count(tokens.spell(_OWN_TROUBLE)) == 0)
     displeased = displeasure(tokens)
     by_words = np.select(
@@ -106,3 +109,10 @@ def complaint_odds(log_odds: Mapping[str, Floats], tokens: Tokens) -> Floats:
         displeased / 4 - GRIEVANCE,
     )
     return np.asarray(log_odds["complaint"] + by_words)
+
+
+def phrases(table: str) -> dict[str, list[str]]:
+    """The concepts or the hotwords. An empty list of the operator's turns a shipped group off."""
+    shipped = tomllib.loads(Path(__file__).with_name("concerns.toml").read_text("utf-8"))[table]
+    own = lists.added(table)
+    return {name: [*shipped.get(name, ()), *own.get(name, ())] for name in shipped | own if own.get(name) != []}

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from bot import keys
 from bot.collect.channel import Channel, Context
 from bot.live import notices, plan
-from bot.messenger import messengers
+from bot.platforms.messenger import messengers
+from bot.platforms.trouble import CallError, Trouble
 from bot.settings import Settings
-from bot.trouble import CallError, Trouble
 from store import events
 from store.database import connect
 from store.errors import CalmwireError

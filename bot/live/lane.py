@@ -12,7 +12,7 @@ from sqlite_utils import Database
 
 from bot.collect.channel import Channel
 from bot.collect.recheck import Recheck
-from bot.trouble import CallError, Trouble
+from bot.platforms.trouble import CallError, Trouble
 from store import channels
 from store.database import connect, prove_room
 from store.errors import CalmwireError

@@ -6,9 +6,9 @@ import threading
 from sqlite_utils import Database
 
 from bot import keys
-from bot.health import Problem
-from bot.messenger import Messenger, messengers
-from bot.trouble import CallError, Trouble
+from bot.insight.health import Problem
+from bot.platforms.messenger import Messenger, messengers
+from bot.platforms.trouble import CallError, Trouble
 from store import channels
 
 log = logging.getLogger(__name__)

@@ -4,7 +4,7 @@ from bot import keys
 from bot.collect import bluesky, feeds, mastodon, x
 from bot.collect.channel import Channel, Context
 from bot.collect.jetstream import Jetstream
-from bot.messenger import messengers
+from bot.platforms.messenger import messengers
 from bot.publish.bluesky import BlueskyPoster
 from bot.publish.mastodon import MastodonPoster
 from bot.publish.messages import MessageOutbox

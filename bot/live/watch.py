@@ -10,15 +10,14 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
-from bot import revisions
 from bot.collect.channel import Context
 from bot.engine import Engine
-from bot.health import Problem, problems
-from bot.live import plan
+from bot.insight.health import Problem, problems
+from bot.live import plan, revisions
 from bot.live.lane import Lane
 from bot.live.notices import Notices
+from bot.platforms.trouble import Trouble
 from bot.settings import Settings, recorded
-from bot.trouble import Trouble
 from store import channels, events, removal
 from store.database import connect
 from store.errors import CalmwireError

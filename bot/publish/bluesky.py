@@ -6,12 +6,12 @@ from typing import Any
 from msgspec import Struct, field
 from sqlite_utils import Database
 
-from bot.collect.bluesky_posts import COLLECTION
 from bot.collect.channel import Context
+from bot.platforms.bluesky_posts import COLLECTION
+from bot.platforms.trouble import CallError, Trouble
 from bot.publish import threads
 from bot.publish.bluesky_login import Login
 from bot.publish.poster import Poster
-from bot.trouble import CallError, Trouble
 from store.outbox import Part
 
 

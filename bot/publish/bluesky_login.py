@@ -12,8 +12,8 @@ import msgspec
 from msgspec import Struct
 
 from bot import keys
-from bot.calls import Server
-from bot.trouble import LONGEST_WAIT_S, CallError, Trouble
+from bot.platforms.http import Server
+from bot.platforms.trouble import LONGEST_WAIT_S, CallError, Trouble
 from store.database import default_path
 
 T = TypeVar("T")

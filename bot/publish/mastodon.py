@@ -7,13 +7,13 @@ from sqlite_utils import Database
 
 from bot import keys
 from bot.collect.channel import Context
-from bot.collect.fields import from_html, seconds
-from bot.collect.mastodon_posts import Account, Status
-from bot.mastodon_api import TOKEN, Mastodon
+from bot.platforms.fields import from_html, seconds
+from bot.platforms.mastodon_api import TOKEN, Mastodon
+from bot.platforms.mastodon_posts import Account, Status
+from bot.platforms.trouble import CallError, Trouble
 from bot.publish import threads
 from bot.publish.outbox import Delivery
 from bot.publish.poster import Poster, same_words
-from bot.trouble import CallError, Trouble
 from store.outbox import Part
 
 

@@ -6,10 +6,10 @@ Nothing can be read back from chat or e-mail. So a message in doubt is never rep
 from sqlite_utils import Database
 
 from bot.collect.channel import Context
-from bot.messenger import Messenger
+from bot.platforms.messenger import Messenger
+from bot.platforms.trouble import CallError, Trouble
 from bot.publish.outbox import Delivery, Outbox
 from bot.publish.threads import Limit
-from bot.trouble import CallError, Trouble
 from store import outbox
 from store.items import Item
 from store.outbox import Part

@@ -10,8 +10,8 @@ import re
 from sqlite_utils import Database
 
 from bot.collect.channel import Context
+from bot.platforms.trouble import CallError, Trouble
 from bot.publish.outbox import Delivery, Outbox
-from bot.trouble import CallError, Trouble
 from store import outbox
 from store.items import Item
 from store.outbox import OPEN, Part

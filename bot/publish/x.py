@@ -4,13 +4,13 @@ from datetime import UTC, datetime
 
 from sqlite_utils import Database
 
-from bot.budget import Use
-from bot.collect import tweets
 from bot.collect.channel import Context
+from bot.platforms import tweets
+from bot.platforms.budget import Use
+from bot.platforms.trouble import CallError, Trouble
+from bot.platforms.x_api import XApi
 from bot.publish import threads
 from bot.publish.poster import CLOCK_SLACK_S, Poster, same_words
-from bot.trouble import CallError, Trouble
-from bot.x_api import XApi
 from store.outbox import Part
 
 PAGE = 10

@@ -7,7 +7,7 @@ from sqlite_utils import Database
 
 from bot.digest import wording
 from bot.digest.holds import hold_post
-from bot.links import link_to
+from bot.platforms.links import link_to
 from bot.settings import Settings
 from bot.text import plain
 from store import claims, items

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from bot.health import gaps_of
 from bot.insight import concerns, requests
+from bot.insight.health import gaps_of
 from bot.insight.pulse import DAY, SAMPLE, Pulse, pulse
 from bot.report.quoting import Entry, Quoter
 from bot.settings import Settings

@@ -2,6 +2,7 @@
 
 import re
 
+MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()  # strftime would follow the locale
 _CONTROLS = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f"  # these drive a terminal
     "\u061c\u200e\u200f\u202a-\u202e\u2066-\u206f"  # these can make a line read as something else

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 from rich.style import Style
 from rich.text import Text
 
-from bot.health import Health, gaps_of, health, is_silent, problems
+from bot.insight.health import Health, gaps_of, health, is_silent, problems
+from bot.platforms.trouble import Trouble
 from bot.settings import Settings
 from bot.text.plain import counted
 from bot.times import is_untimed
-from bot.trouble import Trouble
 from cli.dashboard.page import Scene, age
 from cli.output import text
 from store import browsing

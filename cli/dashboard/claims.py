@@ -8,8 +8,8 @@ from typing import Any, ClassVar
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from bot import verdicts
-from bot.explain import explain
+from bot.insight.explain import explain
+from bot.review import verdicts
 from bot.times import is_untimed
 from cli import views
 from cli.dashboard.changes import Changes, looks_at, since

@@ -6,9 +6,9 @@ from typing import Any, ClassVar
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from bot import verdicts
-from bot.explain import explain, find_claim
 from bot.insight import records
+from bot.insight.explain import explain, find_claim
+from bot.review import verdicts
 from bot.text.plain import counted
 from cli import views
 from cli.dashboard.page import Action, Page, Row, Scene

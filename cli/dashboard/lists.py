@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from bot.health import health, problems
+from bot.insight.health import health, problems
 from cli import insight_views
 from cli.dashboard.page import Page, Row, Scene
 from cli.output import clock, text

@@ -6,10 +6,10 @@ from typing import Any, ClassVar
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from bot import review
 from bot.digest.wording import outgoing
 from bot.insight import requests
 from bot.insight.requests import Entry
+from bot.review import decisions
 from bot.text.plain import counted
 from bot.times import is_untimed
 from cli import views
@@ -36,7 +36,7 @@ class ReviewPage(Page[Item]):
         """Those that wait come first, and then the latest."""
         self._destinations = scene.settings.publish
         past = [item for item in reversed(items.every(scene.db, scene.event.id)) if item.state != State.WAITING]
-        listed = [item for item in review.waiting(scene.db, scene.event.id) + past if self.matches(item.text)]
+        listed = [item for item in decisions.waiting(scene.db, scene.event.id) + past if self.matches(item.text)]
         yield [
             self._row(scene, item) for n, item in enumerate(listed) if n < LISTED or str(item.id) == chosen or item.open
         ]
@@ -73,17 +73,17 @@ class ReviewPage(Page[Item]):
         item = _waiting(row.value)
 
         def save(scene: Scene, new: str) -> str:
-            review.edit(scene.db, scene.event.id, item.id, new, as_read=item.text)
+            decisions.edit(scene.db, scene.event.id, item.id, new, as_read=item.text)
             return f"Item {item.id} is changed, and still waits. Press a to approve it."
 
         def preview(new: str) -> RenderableType:
-            return views.item_posts(outgoing(new[: review.LONGEST_EDIT], keep_contacts=True), self._destinations)
+            return views.item_posts(outgoing(new[: decisions.LONGEST_EDIT], keep_contacts=True), self._destinations)
 
         return Edit(item.text, preview, save)
 
     def _decision(self, item: Item, verdict: State, question: str) -> Action:
         def do(scene: Scene) -> str:
-            review.decide(scene.db, scene.event.id, item.id, verdict, as_read=item.text)
+            decisions.decide(scene.db, scene.event.id, item.id, verdict, as_read=item.text)
             return f"Item {item.id} is {verdict}."
 
         return Action(do, question, self._posts(_waiting(item)))

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from bot.budget import Budget
 from bot.gaps import missed
+from bot.platforms.budget import Budget
+from bot.platforms.trouble import Trouble
 from bot.settings import Settings
-from bot.trouble import Trouble
 from store import channels, claims, items, outbox, posts, spending
 from store.channels import Channel
 from store.collection import Gap

@@ -9,8 +9,8 @@ from enum import IntEnum
 
 from sqlite_utils import Database
 
+from bot.platforms.trouble import CallError, Trouble
 from bot.settings import Settings
-from bot.trouble import CallError, Trouble
 from store import spending
 from store.database import writing
 from store.errors import CalmwireError

@@ -10,7 +10,7 @@ from typing import TextIO
 
 from sqlite_utils import Database
 
-from bot.links import link_to
+from bot.platforms.links import link_to
 from bot.settings import Settings
 from bot.text.plain import without_controls
 from bot.times import iso
@@ -114,7 +114,7 @@ def _digests(scope: Scope) -> Iterator[Row]:
 
 def _matrix(scope: Scope) -> Iterator[Row]:
     """The cells of MS-EM's two matrices that are not empty. Moods are not stored, so the texts are read again."""
-    from bot.insight.guidance import moody
+    from bot.claims.guidance import moody
 
     cells: dict[tuple[str, int], list[int]] = {}
     analysed = (each for each in browsing.placed(scope.db, scope.event, scope.start, scope.until) if each.claim)

@@ -4,8 +4,8 @@ from urllib.parse import urlsplit
 
 from msgspec import Struct
 
-from bot.collect.fields import from_html, seconds
-from bot.collect.newsroom import is_newsroom
+from bot.platforms.fields import from_html, seconds
+from bot.platforms.newsroom import is_newsroom
 from store.posts import Post
 
 

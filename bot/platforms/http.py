@@ -12,9 +12,9 @@ import urllib3
 from requests.adapters import HTTPAdapter
 
 from bot import keys
-from bot.collect.fields import decode, seconds
+from bot.platforms.fields import decode, seconds
+from bot.platforms.trouble import LONGEST_WAIT_S, CallError, Trouble
 from bot.text.plain import one_line
-from bot.trouble import LONGEST_WAIT_S, CallError, Trouble
 
 T = TypeVar("T")
 TIMEOUT_S = 20  # to connect, and again for the whole answer

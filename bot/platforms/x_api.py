@@ -11,11 +11,11 @@ from requests.utils import get_environ_proxies
 from sqlite_utils import Database
 
 from bot import keys
-from bot.budget import Budget, Use
-from bot.calls import NO_ANSWER, Bounded, Pause, no_answer, refusal
-from bot.collect import tweets
+from bot.platforms import tweets
+from bot.platforms.budget import Budget, Use
+from bot.platforms.http import NO_ANSWER, Bounded, Pause, no_answer, refusal
+from bot.platforms.trouble import LONGEST_WAIT_S, CallError, Trouble
 from bot.settings import Settings
-from bot.trouble import LONGEST_WAIT_S, CallError, Trouble
 from store.posts import Post
 
 HOST = "https://api.twitter.com"  # fixed in tweepy

@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 from msgspec import Struct, field
 
 from bot import keys
-from bot.calls import Server
-from bot.trouble import CallError, Trouble
+from bot.platforms.http import Server
+from bot.platforms.trouble import CallError, Trouble
 
 T = TypeVar("T")
 TOKEN = "MASTODON_ACCESS_TOKEN"

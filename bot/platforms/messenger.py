@@ -5,7 +5,7 @@ import re
 from hashlib import sha256
 
 from bot import keys
-from bot.trouble import CallError, Trouble
+from bot.platforms.trouble import CallError, Trouble
 from store.errors import CalmwireError
 
 TIMEOUT_S = 60

@@ -6,8 +6,8 @@ from itertools import islice
 import numpy as np
 from sqlite_utils import Database
 
+from bot import lists
 from bot.arrays import Rows, find, pair
-from bot.insight import lists
 from bot.settings import Settings
 from bot.text import intent
 from bot.text.classifiers import EVERY_TEXT, Classifiers, as_shipped

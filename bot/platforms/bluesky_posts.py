@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from bot.collect.fields import seconds
-from bot.collect.newsroom import is_newsroom
+from bot.platforms.fields import seconds
+from bot.platforms.newsroom import is_newsroom
 from store.posts import Post
 
 COLLECTION = "app.bsky.feed.post"

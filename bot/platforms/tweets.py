@@ -11,14 +11,15 @@ from functools import lru_cache, partial
 import msgspec
 from msgspec import Struct
 
-from bot.collect.newsroom import is_newsroom
+from bot.platforms.newsroom import is_newsroom
+from bot.text.plain import MONTHS
 from store.posts import Post
 
 _ID_EPOCH_MS = 1288834974657
 _FIRST_TIMED_ID = 1 << 35  # ids before November 2010 were plain counters
 TIMES = range(946_684_800, 4_102_444_800)  # the years 2000 to 2099
 _ID = re.compile(r"[\w-]{1,64}")
-_MONTHS = {name: f"{n:02}" for n, name in enumerate("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(), 1)}
+_MONTHS = {name: f"{n:02}" for n, name in enumerate(MONTHS, 1)}
 _REPOST = re.compile(r"RT @(\w+): ")
 _LONE_SURROGATE = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
 _ON_X = re.compile(r"https?://(?:\w+\.)?(?:twitter|x)\.com/")

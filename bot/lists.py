@@ -1,7 +1,6 @@
 """The operator's own phrases, from words.toml beside the settings. They add to the shipped lists."""
 
 import tomllib
-from pathlib import Path
 
 from bot.files import read_text
 from bot.settings import config_path
@@ -26,10 +25,3 @@ def added(table: str) -> dict[str, list[str]]:
             if name == "clues" and group not in CLUES:
                 raise CalmwireError(f"In {path}, there is no clue `{group}`. The clues are {', '.join(CLUES)}.")
     return dict(document.get(table, {}))
-
-
-def of_concerns(table: str) -> dict[str, list[str]]:
-    """The concepts or the hotwords. An empty list of the operator's turns a shipped group off."""
-    shipped = tomllib.loads(Path(__file__).with_name("concerns.toml").read_text("utf-8"))[table]
-    own = added(table)
-    return {name: [*shipped.get(name, ()), *own.get(name, ())] for name in shipped | own if own.get(name) != []}

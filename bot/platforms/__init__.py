@@ -1,0 +1,1 @@
+"""What collecting, publishing and archives share of each platform: its calls, its bill and its form of a post."""

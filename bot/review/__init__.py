@@ -1,0 +1,1 @@
+"""What a person decides: on items that wait, and on claims."""
