@@ -1,13 +1,16 @@
 """Claims, the posts in them, and the sources' scores."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
-from typing import Any, NamedTuple
-
-from sqlite_utils import Database
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from store.posts import COLUMNS, EVERYTHING, Choice, Post
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
 
 PAST_TIER = 10  # added for a claim that is in the window only because it was told or judged
 

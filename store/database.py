@@ -1,15 +1,18 @@
 """Opening the file, and transactions."""
 
+from __future__ import annotations
+
 import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-
-from sqlite_utils import Database
+from typing import TYPE_CHECKING
 
 from store.errors import CalmwireError
-from store.schema import FORMAT, migrations
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
 
 BUSY_TIMEOUT_S = 120  # a large tick holds the write lock for some seconds
 
@@ -24,6 +27,8 @@ def default_path() -> Path:
 
 def connect(path: Path, *, create: bool = False) -> Database:
     """Open the file at the current format. A connection works only on the thread that opened it."""
+    from sqlite_utils import Database  # which loads numpy: `--help` must not wait for that
+
     if not create and not path.exists():
         raise CalmwireError(
             f"There is no database at {path}. Run `calmwire demo`, `replay` or `run` first, or set CALMWIRE_DB."
@@ -43,6 +48,8 @@ def trade_durability_for_speed(db: Database) -> None:
 
 
 def _migrate(db: Database, path: Path) -> None:
+    from store.schema import FORMAT, migrations
+
     with reading(db):  # another process may be creating the file
         applied, tables = migrations.applied(db), db.table_names()
     if tables and not applied:

@@ -1,13 +1,16 @@
 """Events, and how far each one's analysis has got."""
 
-from typing import NamedTuple
+from __future__ import annotations
 
-from sqlite_utils import Database
+from typing import TYPE_CHECKING, NamedTuple
 
 from store import claims
 from store.database import writing
 from store.errors import CalmwireError
 from store.posts import END_OF_TIME
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
 
 
 class Event(NamedTuple):

@@ -1,14 +1,17 @@
 """Posts that the analysis singled out, and what a person decided about them."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
-from typing import NamedTuple
-
-from sqlite_utils import Database
+from typing import TYPE_CHECKING, NamedTuple
 
 from store.claims import Aside
 from store.posts import COLUMNS, Post
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
 
 FIGURATIVE, RESTORED = "figurative", "restored"
 

@@ -1,13 +1,16 @@
 """Posts: saving, reading in time order, and searching."""
 
+from __future__ import annotations
+
 import json
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
-
-from sqlite_utils import Database
+from typing import TYPE_CHECKING, NamedTuple
 
 from store.database import writing
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
 
 
 class Post(NamedTuple):
