@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from store.posts import COLUMNS, EVERYTHING, Choice, Post
+from store.posts import COLUMNS, EVERYTHING, Choice, Post, is_common
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
@@ -93,6 +93,8 @@ _SHOWN = (
 )
 _IN_WINDOW = "claims indexed by claims_in_window"
 _RANKED = "order by current desc, tier, score desc, claims.id"
+# Words that so many posts have are first looked for in the leading claims alone, so many times the number wanted.
+_COMMON, _LEADING = 100_000, 4
 
 
 def clear(db: Database, event: int) -> None:
@@ -152,16 +154,26 @@ def ranked(
     db: Database, event: int, limit: int | None, choice: Choice = EVERYTHING, *, across_windows: bool = False
 ) -> list[Shown]:
     """The window's claims in rank order, then those that have left it; or all by their last score."""
-    chosen = "event = :event and merged_into is null and status = coalesce(:status, status)"
-    chosen += " and last_at >= :start and first_at < :until"
-    condition, names = choice.of_posts()
-    if choice.search:
-        members = "posts cross join members on members.event = :event and post = seq"
-        chosen += f" and id in (select claim from {members} where {condition})"
+    names = choice.parameters(event) | {"limit": limit or -1}
     order = f"order by tier % {PAST_TIER}, score desc, claims.id" if across_windows else _RANKED
-    top = f"select id from claims where {chosen} {order} limit :limit"
-    sql = f"{_SHOWN} where claims.event = :event and claims.id in ({top}) {order}"
-    return list(map(_shown, db.execute(sql, names | {"event": event, "limit": limit or -1, "status": choice.status})))
+    eligible = (
+        "select id from claims where event = :event and merged_into is null and status = coalesce(:status, status)"
+        " and last_at >= :start and first_at < :until"
+    )
+
+    def top(seqs: str | None) -> list[Shown]:
+        holds = f"and id in (select claim from ({seqs}) cross join members on event = :event and post = seq)"
+        ids = f"{eligible} {holds if seqs else ''} {order} limit :limit"
+        sql = f"{_SHOWN} where claims.event = :event and claims.id in ({ids}) {order}"
+        return list(map(_shown, db.execute(sql, names)))
+
+    if limit and is_common(db, choice, _COMMON):
+        leading = f"{eligible} {order} limit {_LEADING} * :limit"
+        theirs = f"select post from members indexed by members_by_claim where event = :event and claim in ({leading})"
+        # The plus makes it one pass over the search index, and not a search for each post.
+        if len(found := top(f"select seq from ({choice.seqs()}) where +seq in ({theirs})")) == limit:
+            return found
+    return top(choice.seqs() if choice.search else None)
 
 
 def holding(db: Database, event: int, seqs: Sequence[int]) -> dict[int, tuple[int, str]]:

@@ -139,36 +139,72 @@ class Choice(NamedTuple):
     start: int = -END_OF_TIME
     until: int = END_OF_TIME
 
-    def of_posts(self) -> tuple[str, dict[str, object]]:
-        """A condition on `posts`, and its parameters."""
-        parts = [word for word in self.search.split() if _UNINDEXED.search(word)]
-        words = _phrases(" ".join(word for word in self.search.split() if word not in parts))
-        # The plus keeps SQLite on the search index, and off a walk through every post of that time.
-        sql = f"{'+' * bool(words)}posts.event = :event and at >= :start and at < :until"
-        sql += " and seq in (select rowid from posts_fts where posts_fts match :words)" if words else ""
-        sql += " and not exists (select 1 from json_each(:parts) where not instr(text, value))" if parts else ""
-        return sql, {"words": words, "parts": json.dumps(parts), "start": self.start, "until": self.until}
+    @property
+    def words(self) -> str:
+        """The query for the search index."""
+        return _phrases(" ".join(word for word in self.search.split() if not _UNINDEXED.search(word)))
+
+    @property
+    def parts(self) -> list[str]:
+        """What the index cannot find, and must be looked for in each text."""
+        return [word for word in self.search.split() if _UNINDEXED.search(word)]
+
+    def parameters(self, event: int) -> dict[str, object]:
+        parts = {f"part{n}": part for n, part in enumerate(self.parts)}
+        return self._asdict() | {"event": event, "words": self.words} | parts
+
+    def clauses(self) -> str:
+        """The `from` and `where` that give the posts."""
+        tables = "posts_fts(:words) cross join posts on seq = posts_fts.rowid" if self.words else "posts"
+        parts = "".join(f" and instr(posts.text, :part{n})" for n in range(len(self.parts)))
+        return f"from {tables} where posts.event = :event and at >= :start and at < :until{parts}"
+
+    def seqs(self) -> str:
+        """A query for the posts' seqs. If the index is enough it reads no post, and so gives other events' too."""
+        if self.words and not self.parts and (self.start, self.until) == (-END_OF_TIME, END_OF_TIME):
+            return "select rowid as seq from posts_fts(:words)"
+        return f"select seq {self.clauses()}"
 
 
 EVERYTHING = Choice()
+_NEWEST_FIRST = "order by at desc, length(id) desc, id desc"
+
+
+def is_common(db: Database, choice: Choice, matches: int) -> bool:
+    """Whether the search index alone shows that more than so many posts have the words."""
+    sql = "select 1 from posts_fts(?) limit 1 offset ?"
+    return bool(choice.words and not choice.parts and db.execute(sql, [choice.words, matches]).fetchone())
 
 
 def newest(db: Database, event: int, choice: Choice) -> Iterator[Post]:
     """Newest first, read only as far as they are wanted."""
-    condition, names = choice.of_posts()
-    sql = f"select {COLUMNS} from posts where {condition} order by at desc, length(id) desc, id desc"
-    return map(Post._make, db.execute(sql, names | {"event": event}))
+    return map(Post._make, db.execute(f"select {COLUMNS} {choice.clauses()} {_NEWEST_FIRST}", choice.parameters(event)))
 
 
 def latest(db: Database, event: int, limit: int | None, choice: Choice = EVERYTHING) -> Iterator[Post]:
     """The newest posts, oldest first."""
-    condition, names = choice.of_posts()
-    rows = db.execute(
-        f"select * from (select {COLUMNS} from posts where {condition}"
-        f" order by at desc, length(id) desc, id desc limit :limit) order by at, length(id), id",
-        names | {"event": event, "limit": limit or -1},
-    )
-    return map(Post._make, rows)
+    chosen = choice.clauses()
+    if limit and is_common(db, choice, 100 * limit):
+        low, high = _seqs_of_latest(db, event, limit, choice)
+        chosen += f" and posts_fts.rowid between {low:d} and {high:d}"
+    sql = f"select * from (select {COLUMNS} {chosen} {_NEWEST_FIRST} limit :limit) order by at, length(id), id"
+    return map(Post._make, db.execute(sql, choice.parameters(event) | {"limit": limit or -1}))
+
+
+def _seqs_of_latest(db: Database, event: int, limit: int, choice: Choice) -> tuple[int, int]:
+    """Two seqs that the newest matches lie between, so that the other matches need not be read.
+
+    Any `limit` matches show how old the newest can be at most. Files tend to run in time order, one way or the
+    other, so the first or the last stored are the best to go by.
+    """
+    since = choice.start
+    for way in ("asc", "desc"):
+        sql = f"select at {choice.clauses()} order by posts_fts.rowid {way} limit {limit:d}"
+        if len(times := [at for (at,) in db.execute(sql, choice.parameters(event))]) == limit:
+            since = max(since, min(times))
+    sql = "select coalesce(min(seq), 0), coalesce(max(seq), 0) from posts where event = ? and at >= ? and at < ?"
+    low, high = db.execute(sql, [event, since, choice.until]).fetchone()
+    return low, high
 
 
 def said_before(db: Database, event: int, words: str, before: int) -> bool:

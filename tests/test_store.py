@@ -1,13 +1,14 @@
 """The SQLite file."""
 
+import os
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
 import pytest
-from conftest import START, ask
+from conftest import START, ask, calmwire
 
-from store import events, posts
+from store import claims, events, posts
 from store.database import connect, reading, writing
 from store.errors import CalmwireError
 from store.posts import Post
@@ -124,6 +125,26 @@ def test_search_takes_words_and_no_syntax(db, words, found):
     event = events.use(db, "flood").id
     posts.add(db, event, [post(*each) for each in enumerate(TEXTS)])
     assert search(db, event, words) == found
+
+
+@pytest.mark.parametrize("step", [1, -1, 7], ids=["oldest first", "newest first", "shuffled"])
+@pytest.mark.parametrize("until", [posts.END_OF_TIME, START + 200, START + 2, START])
+def test_the_latest_posts_with_a_common_word_are_found_in_whatever_order_they_were_stored(db, step, until):
+    flood, fire = events.use(db, "flood").id, events.use(db, "fire").id
+    posts.add(db, flood, [post(n, "Fire" if n % 5 else "Rain") for n in (n * step % 500 for n in range(500))])
+    posts.add(db, fire, [post(n) for n in range(600, 610)])
+    choice = posts.Choice("fire", until=until)
+    assert posts.is_common(db, choice, 300)
+    assert list(posts.latest(db, flood, 3, choice)) == list(posts.latest(db, flood, None, choice))[-3:]
+
+
+@pytest.mark.parametrize("word", ["the", "bridge", "school"])
+def test_claims_with_a_common_word_are_the_first_of_all_that_have_it(db, monkeypatch, word):
+    calmwire("demo", env=os.environ | {"CALMWIRE_DB": str(PATH)})
+    monkeypatch.setattr(claims, "_COMMON", 0)
+    event, choice = events.get(db, "demo").id, posts.Choice(word)
+    every = claims.ranked(db, event, None, choice)
+    assert every and all(claims.ranked(db, event, top, choice) == every[:top] for top in (1, 2, 5, 50))
 
 
 def test_a_collected_post_replaces_its_imported_copy_in_the_index_too(db):
