@@ -132,6 +132,23 @@ def test_a_destination_that_missed_a_rumour_gets_only_the_denial(x, bluesky, mas
     assert daemon.states() == ["sent", "sent"]
 
 
+def test_a_retraction_waits_for_every_earlier_item_of_its_thread(x, mastodon, site):
+    post = x.add(BRIDGE, "county")
+    mastodon.fail("post", "lost_reply")
+    mastodon.fail("timeline", "unavailable", times=99)
+    daemon = publishing(x, "mastodon", "apprise", texts=()).round()
+    post = x.edit(post, BRIDGE.replace("Mill", "Canal"))
+    daemon.digest()
+    x.delete(post)
+    daemon.digest()
+    assert "is withdrawn" in site.messages[2]
+    mastodon.mend()
+    daemon.round(times=3)
+    report, *later = mastodon.posted
+    assert BRIDGE in report["text"]
+    assert [("is withdrawn" in each["text"], each["reply_to"]) for each in later] == [(True, report["id"])]
+
+
 def test_after_an_outage_readers_get_one_digest_of_the_best(x, mastodon, site):
     daemon = publishing(x, "mastodon", "apprise", texts=(), review=True)
     for server in (mastodon, site):

@@ -59,13 +59,17 @@ class Outbox(Channel):
         """What was begun, then corrections, then news."""
         with writing(db):
             due: dict[int, Delivery] = {}
+            put_off: set[int] = set()
             for item in items.every(db, self.event, State.APPROVED):
-                if item.follows not in due:  # what it says depends on whether the earlier one gets through
-                    parts = outbox.parts(db, item.id, self.destination) or self._queue(db, item, now)
-                    if item.stale and not is_begun(parts):
-                        self._skip(db, parts)
-                    elif any(part.state in OPEN for part in parts):
-                        due[item.id] = item, parts
+                # What it says depends on whether the earlier items of its thread get through.
+                if item.follows in due or item.follows in put_off:
+                    put_off.add(item.id)
+                    continue
+                parts = outbox.parts(db, item.id, self.destination) or self._queue(db, item, now)
+                if item.stale and not is_begun(parts):
+                    self._skip(db, parts)
+                elif any(part.state in OPEN for part in parts):
+                    due[item.id] = item, parts
             self._gather_news(db, due, now)
         kept = [(item, parts) for item, parts in due.values() if is_begun(parts) or not self._waits(db, item, now)]
         return sorted(kept, key=lambda each: (not is_begun(each[1]), each[0].kind != "correction", not each[0].follows))
