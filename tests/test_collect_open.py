@@ -9,7 +9,10 @@ from daemons import BRIDGE, RUMOUR, RUMOURS, Daemon, chatter, running, stored, u
 from fake_bluesky import V2, did
 
 from bot.collect import jetstream
-from bot.platforms import tweets
+from bot.collect.bluesky import Profiles
+from bot.collect.channel import Context
+from bot.platforms import http, tweets
+from bot.settings import Settings
 
 ON_BLUESKY = {"collect": ["bluesky"], "official": ["@county.test"]}
 ON_MASTODON = {"collect": ["mastodon"], "official": ["@county@social.test"]}
@@ -105,6 +108,18 @@ def test_without_a_profile_a_post_is_kept_and_held_and_completed_later(bluesky):
     daemon.round(times=2)
     assert {post.source for post in stored().values()} == {f"witness{n}.test" for n in range(5)}
     assert daemon.states() == ["waiting"]
+
+
+def test_profiles_are_looked_up_again_after_a_time_out_however_busy_the_stream(bluesky, monkeypatch):
+    monkeypatch.setattr(http, "TIMEOUT_S", 0.5)
+    profiles = Profiles(Context("flood", 1, Settings(), bluesky.now, lambda: False))
+    bluesky.add(BRIDGE, "ana")
+    bluesky.fail("getProfiles", "drip")
+    found = []
+    for _ in range(3):
+        found.append(len(profiles.look_up([did("ana")])))
+        bluesky.skip(40)
+    assert found == [0, 0, 1]
 
 
 def test_tags_and_officials_are_read_page_by_page(mastodon):

@@ -20,6 +20,7 @@ from store.posts import Post
 AT_ONCE = 25  # accounts or posts in one call
 PROFILES_KEPT, PROFILE_LIFE_S = 20_000, 6 * 3600
 PROFILE_CALLS = 8  # for one second of the stream, within the limit of 3,000 in five minutes
+TIMED_OUT_PAUSE_S = 60
 OVERLAP_S = 300  # a post can take a while to be indexed
 INDEXED_S = 3600  # by then, a post that is not found is gone
 MOST_PAGES = 30
@@ -67,7 +68,8 @@ class Profiles:
                 params = {"actors": accounts[start : start + AT_ONCE]}
                 found += self._server.call("GET", "app.bsky.actor.getProfiles", _Profiles, params=params).profiles
         except CallError as error:
-            self._server.pause.after(CallError(Trouble.LATER, str(error), 60 if "Timeout" in str(error) else 0))
+            if "Timeout" in str(error):  # or each second of the stream would wait for another
+                self._server.pause.after(CallError(Trouble.LATER, "Bluesky is slow to answer", TIMED_OUT_PAUSE_S))
         return found
 
     def complete(self, posts: list[Post]) -> list[Post]:
