@@ -7,7 +7,7 @@ from typing import IO, Any
 
 from bot.archives.entries import CUT_OFF, MAX_LINE, MISENCODED, TOO_LONG, Run, Skip
 from bot.archives.parts import UNDECODED
-from bot.platforms.tweets import without_half_emoji
+from bot.platforms.fields import without_half_emoji
 from store.posts import Post
 
 MAX_DEPTH = 100

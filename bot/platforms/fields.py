@@ -1,6 +1,5 @@
 """Turning the fields of a platform's reply into those of a post."""
 
-import json
 import re
 from datetime import UTC, datetime
 from html.parser import HTMLParser
@@ -9,19 +8,25 @@ from typing import Any, TypeVar
 import msgspec
 
 T = TypeVar("T")
-_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+_LONE_SURROGATE = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
 
 
-def decode(document: str | bytes, shape: type[T]) -> T:
+def decode(document: bytes, shape: type[T]) -> T:
     """Raises ValueError if the JSON is broken or of another shape."""
     try:
         return msgspec.json.decode(document, type=shape, strict=False)
     except msgspec.ValidationError:
         raise
     except (msgspec.DecodeError, UnicodeError):
-        # A text cut in the middle of an emoji keeps half of it, which is no reason to lose the post.
-        mended = _LONE_SURROGATE.sub("\ufffd", json.dumps(json.loads(document), ensure_ascii=False))
+        mended = without_half_emoji(document.decode("utf-8-sig", errors="replace"))
         return msgspec.json.decode(mended, type=shape, strict=False)
+
+
+def without_half_emoji(document: str) -> str:
+    """A text cut in the middle of an emoji keeps half of it, which is no reason to lose the post."""
+    if "\\ud" not in document and "\\uD" not in document:
+        return document
+    return _LONE_SURROGATE.sub(lambda match: match[1] or "\ufffd", document)
 
 
 def seconds(stamp: str | None) -> int | None:

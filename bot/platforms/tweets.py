@@ -11,6 +11,7 @@ from functools import lru_cache, partial
 import msgspec
 from msgspec import Struct
 
+from bot.platforms.fields import without_half_emoji
 from bot.platforms.newsroom import is_newsroom
 from bot.text.plain import MONTHS
 from store.posts import Post
@@ -21,7 +22,6 @@ TIMES = range(946_684_800, 4_102_444_800)  # the years 2000 to 2099
 _ID = re.compile(r"[\w-]{1,64}")
 _MONTHS = {name: f"{n:02}" for n, name in enumerate(MONTHS, 1)}
 _REPOST = re.compile(r"RT @(\w+): ")
-_LONE_SURROGATE = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
 _ON_X = re.compile(r"https?://(?:\w+\.)?(?:twitter|x)\.com/")
 
 
@@ -111,13 +111,6 @@ def decode(document: str) -> Tweet:
         return _decode(document)
     except msgspec.DecodeError:
         return _decode(without_half_emoji(document))
-
-
-def without_half_emoji(document: str) -> str:
-    """A text cut in the middle of an emoji keeps half of it, which is no reason to lose the post."""
-    if "\\ud" not in document and "\\uD" not in document:
-        return document
-    return _LONE_SURROGATE.sub(lambda match: match[1] or "\ufffd", document)
 
 
 def posts_in(document: Tweet) -> list[Post]:
