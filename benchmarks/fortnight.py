@@ -27,10 +27,11 @@ from fake_server import Clock
 
 from bot.live.watch import Watch
 from bot.settings import Settings
+from bot.times import DAY
 from store import items, posts
 from store.database import connect
 
-DAYS, POLL_S, DAY = 14, 300, 86400
+DAYS, POLL_S = 14, 300
 STREAM_POSTS, MATCHING = 200_000, 0.05
 
 

@@ -18,10 +18,10 @@ from pathlib import Path
 
 from quality import LIVE, table
 
-from bot.collect.channel import Context
 from bot.collect.x import XSearch
 from bot.platforms import tweets
 from bot.platforms.budget import Use
+from bot.platforms.channel import Context
 from bot.platforms.trouble import CallError
 from bot.platforms.x_api import Page, XApi
 from bot.settings import Settings

@@ -13,6 +13,7 @@ from pathlib import Path
 from bot.archives.load import load
 from bot.replay import replay
 from bot.settings import Settings
+from bot.times import DAY, HOUR
 from store import claims, events, posts
 from store.database import connect
 from store.posts import Post
@@ -20,7 +21,6 @@ from store.posts import Post
 ACCOUNTS = 300
 REPORT = "Officials confirm toxic chemical leak has poisoned the Ferris reservoir, dozens in hospital".split()
 PADDING = "residents tonight families schools warning emergency crews police north south downtown urgent".split()
-DAY = 86400
 
 
 def reworded(rng: random.Random) -> str:
@@ -44,7 +44,7 @@ def attack(archive: Path, age: int, write: Callable[[random.Random], str]) -> st
     with tempfile.TemporaryDirectory() as scratch, closing(connect(Path(scratch, "swarm.db"), create=True)) as db:
         load(db, "event", [archive], lambda done, total: None)
         event, rng = events.get(db, "event"), random.Random(1)
-        volume = posts.volume(db, event.id, 3600)
+        volume = posts.volume(db, event.id, HOUR)
         peak = max(volume, key=volume.__getitem__)
         swarm = [
             Post(f"swarm{n}", peak + 6 * n, f"s{n}", f"s{n}", write(rng), joined=peak - age) for n in range(ACCOUNTS)

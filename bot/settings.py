@@ -13,6 +13,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from bot import keys
 from bot.files import read_text
+from bot.times import DAY, HOUR, MINUTE
 from store.database import path_from
 from store.errors import CalmwireError
 from store.posts import Post
@@ -24,7 +25,7 @@ PLATFORMS = ("x", "bluesky", "mastodon", "rss")
 DESTINATIONS = ("x", "bluesky", "mastodon", "apprise")
 MIN_BUDGET_USD = 1  # any less cannot pay for X's smallest page out of the quarter that may go at once
 MAX_DURATION_DAYS = 3650
-_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
+_SECONDS = {"s": 1, "m": MINUTE, "h": HOUR, "d": DAY}
 _KEY_IN_ADDRESS = re.compile(r"[?&][\w-]*(?:key|token|secret|password|auth)=(?!\{CALMWIRE_\w*KEY})", re.IGNORECASE)
 _ACCOUNTS = {  # no name fits two platforms, so nobody can pass for an official of another
     "x": re.compile(r"\w+"),
@@ -46,11 +47,11 @@ class Settings:
     feeds: tuple[str, ...] = ()
     timezone: str = "UTC"
     poll: int = 60
-    window: int = 6 * 3600
+    window: int = 6 * HOUR
     digest_every: int = 600
     since: int = 0
     retention: int = 0  # for ever
-    recheck: int = 86400
+    recheck: int = DAY
     places: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     mute: tuple[str, ...] = ()
@@ -211,7 +212,7 @@ def zone_name(value: object) -> str:
 def duration(value: object) -> int:
     match = re.fullmatch(r"(\d{1,12}(?:\.\d+)?) ?([smhd])", str(value).strip().lower())
     seconds = round(float(match[1]) * _SECONDS[match[2]]) if match else 0
-    _require(0 < seconds <= MAX_DURATION_DAYS * 86400, f'a duration from "1s" to "{MAX_DURATION_DAYS}d", like "10m"')
+    _require(0 < seconds <= MAX_DURATION_DAYS * DAY, f'a duration from "1s" to "{MAX_DURATION_DAYS}d", like "10m"')
     return seconds
 
 

@@ -1,8 +1,10 @@
-"""Stored times, as programs are given them."""
+"""Units of time, and stored times as programs are given them."""
 
 from datetime import datetime, tzinfo
 
 from store.posts import NO_TIME
+
+MINUTE, HOUR, DAY = 60, 3600, 86400
 
 
 def is_untimed(at: int) -> bool:

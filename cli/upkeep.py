@@ -48,7 +48,7 @@ def erase(
 
     Example: calmwire erase --account @someone
     """
-    from bot.live import erasure
+    from bot.review import erasure
 
     if not event and not account:
         raise CalmwireError("Say what to erase, with --event NAME or --account @NAME.")

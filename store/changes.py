@@ -87,32 +87,6 @@ def older_than(db: Database, event: int, at: int, limit: int) -> list[Stored]:
     return _select(db, "live and at < :value", event, at, "posts_by_time", limit)
 
 
-def quoted_and_due(db: Database, event: int, via: str, now: int, soonest: int, latest: int) -> list[Post]:
-    """Posts in recent items. The wait between checks doubles, but one about to be sent is checked afresh."""
-    rows = db.execute(
-        f"select distinct {COLUMNS} from items cross join posts on seq = post"
-        " where items.event = :event and items.at > :now - :latest and via = :via"
-        " and items.state in ('waiting', 'approved', 'sent', 'printed')"
-        " and checked_at <= :now - max(:soonest, iif(items.state = 'approved', 0, checked_at - items.at))",
-        {"event": event, "via": via, "now": now, "soonest": soonest, "latest": latest},
-    )
-    return list(map(Post._make, rows))
-
-
-def unchecked(db: Database, event: int, via: str, between: tuple[int, int], limit: int, *, unknown: bool) -> list[Post]:
-    """Posts that were last checked between two times, or only those whose writer's profile is `unknown`."""
-    rows = db.execute(
-        f"select {COLUMNS} from posts where event = ? and via = ? and checked_at between ? and ?"
-        f"{' and public is null' * unknown} order by checked_at limit ?",
-        [event, via, *between, limit],
-    )
-    return list(map(Post._make, rows))
-
-
-def mark_checked(db: Database, event: int, ids: Iterable[str], at: int) -> None:
-    db.conn.executemany(f"update posts set checked_at = {at:d} where event = {event:d} and id = ?", zip(ids))
-
-
 def _select(db: Database, condition: str, event: int, value: object, index: str = "", limit: int = -1) -> list[Stored]:
     """Without statistics, SQLite does not pick a partial index by itself."""
     rows = db.execute(

@@ -10,13 +10,22 @@ from store.database import writing
 
 
 class Channel(NamedTuple):
-    name: str  # a platform, and then perhaps an account, a tag or an address
+    name: str
     sends: bool
     ok_at: int | None
     tried_at: int | None
     error: str | None
     trouble: str | None
     failing_since: int | None
+
+    @property
+    def platform(self) -> str:
+        return platform_in(self.name)
+
+
+def platform_in(name: str) -> str:
+    """A channel's name is a platform, and then perhaps an account, a tag or an address."""
+    return name.split()[0]
 
 
 def every(db: Database, event: int) -> list[Channel]:

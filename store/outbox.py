@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
+from store.channels import platform_in
 from store.database import writing
 from store.items import REMOVED, Item
 
@@ -63,7 +64,7 @@ def reached(db: Database, event: int, item: Item, destination: str) -> bool:
     )
     rows = db.execute(sql, [event, item.claim, item.id]).fetchall()
     own = [arrived for name, arrived in rows if name == destination]
-    return any(own or (arrived for name, arrived in rows if name.split()[0] == destination.split()[0]))
+    return any(own or (arrived for name, arrived in rows if platform_in(name) == platform_in(destination)))
 
 
 def thread_end(db: Database, event: int, item: Item, thread: int | None, destination: str) -> str | None:

@@ -10,8 +10,8 @@ from fake_bluesky import V2, did
 
 from bot.collect import jetstream
 from bot.collect.bluesky import Profiles
-from bot.collect.channel import Context
 from bot.platforms import http, tweets
+from bot.platforms.channel import Context
 from bot.settings import Settings
 
 ON_BLUESKY = {"collect": ["bluesky"], "official": ["@county.test"]}

@@ -8,9 +8,9 @@ from conftest import ask, calmwire
 from daemons import BRIDGE, DENIAL, RUMOUR, RUMOURS, SHELTER, Daemon, chatter, stored, told
 from stories import busy_event
 
+from bot import revisions
 from bot.engine import Engine
 from bot.insight.explain import as_it_stood, explain
-from bot.live import revisions
 from bot.review import decisions, verdicts
 from bot.settings import Settings
 from store import claims, events, posts

@@ -8,21 +8,23 @@ from msgspec import Raw, Struct
 from sqlite_utils import Database
 
 from bot import keys
-from bot.collect.channel import Channel, Collector, Context
+from bot.collect.collector import Collector
 from bot.collect.recheck import Recheck
 from bot.platforms.bluesky_posts import Profile, View, from_view, with_profile
+from bot.platforms.channel import Channel, Context
 from bot.platforms.http import Server
 from bot.platforms.trouble import CallError, Trouble
+from bot.times import HOUR
 from store.collection import Cursor
 from store.database import writing
 from store.posts import Post
 
 AT_ONCE = 25  # accounts or posts in one call
-PROFILES_KEPT, PROFILE_LIFE_S = 20_000, 6 * 3600
+PROFILES_KEPT, PROFILE_LIFE_S = 20_000, 6 * HOUR
 PROFILE_CALLS = 8  # for one second of the stream, within the limit of 3,000 in five minutes
 TIMED_OUT_PAUSE_S = 60
 OVERLAP_S = 300  # a post can take a while to be indexed
-INDEXED_S = 3600  # by then, a post that is not found is gone
+INDEXED_S = HOUR  # by then, a post that is not found is gone
 MOST_PAGES = 30
 
 

@@ -12,11 +12,13 @@ import requests
 from sqlite_utils import Database
 
 from bot import keys
-from bot.collect.channel import Channel, Collector, Context
+from bot.collect.collector import Collector
 from bot.collect.feed_entries import Entry, alerts, entries
+from bot.platforms.channel import Channel, Context
 from bot.platforms.http import Server
 from bot.platforms.trouble import CallError, Trouble
 from bot.text.keywords import any_of
+from bot.times import DAY
 from store import changes
 from store.changes import Change, Why
 from store.collection import Cursor
@@ -25,7 +27,8 @@ from store.posts import Post
 
 ACCEPT = "application/atom+xml, application/rss+xml, application/cap+xml, application/xml;q=0.9, */*;q=0.1"
 MISSED_POLLS = 5
-BACKDATED_S = 2 * 86400  # a new entry may bear the date of its draft, or midnight
+BACKDATED_S = 2 * DAY  # a new entry may bear the date of its draft, or midnight
+FOLLOW_LINKS_S = 30 * DAY  # an older alert is taken as the index lists it
 LINK_PATIENCE_S, FAILED_LINKS_A_POLL = 300, 3
 
 
@@ -87,7 +90,7 @@ class Feed(Collector):
         for key in sorted(listed, key=lambda key: key in self._link_failed_at):
             entry, link = listed[key], urljoin(self._url, listed[key].alert_link or "")
             unread = entry if entry.complete else entry._replace(caution="an alert whose full text could not be read")
-            if not entry.alert_link or (entry.at or now) < now - 30 * 86400:
+            if not entry.alert_link or (entry.at or now) < now - FOLLOW_LINKS_S:
                 whole[key] = entry
             elif now >= self._link_failed_at.get(key, now) + LINK_PATIENCE_S or not self._is_ours(link):
                 whole[key] = unread

@@ -13,12 +13,14 @@ from websockets.sync.client import ClientConnection, connect
 
 from bot import keys
 from bot.collect.bluesky import Profiles
-from bot.collect.channel import Collector, Context
+from bot.collect.collector import Collector
 from bot.platforms import http
 from bot.platforms.bluesky_posts import COLLECTION, Frame, from_record, uri
+from bot.platforms.channel import Context
 from bot.platforms.fields import decode, microseconds
 from bot.platforms.trouble import CallError, Trouble
 from bot.text.keywords import any_of
+from bot.times import HOUR
 from store import changes
 from store.collection import Cursor
 from store.database import writing
@@ -29,7 +31,7 @@ SLICE_S = 1.0
 SILENCE_S = 60  # the network is never quiet for so long
 REWIND_US = 5_000_000
 FIRST_REACH_S = 1800  # going back means reading everyone's posts, which takes a minute for this long
-SURELY_KEPT_S = 3600
+SURELY_KEPT_S = HOUR
 LAG_S = 30
 
 

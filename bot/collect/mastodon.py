@@ -9,8 +9,9 @@ import msgspec
 from msgspec import Struct
 from sqlite_utils import Database
 
-from bot.collect.channel import UNREADABLE, Channel, Collector, Context
+from bot.collect.collector import UNREADABLE, Collector
 from bot.collect.recheck import Recheck
+from bot.platforms.channel import Channel, Context
 from bot.platforms.mastodon_api import Mastodon
 from bot.platforms.mastodon_posts import Account, Status, from_status
 from bot.platforms.trouble import CallError, Trouble

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from sqlite_utils import Database
 
-from bot.collect.channel import Collector, Context
+from bot.collect.collector import Collector
+from bot.platforms.channel import Context
 from bot.platforms.trouble import CallError, Trouble
-from store import changes
+from bot.times import DAY
+from store import collection
 from store.database import writing
 from store.posts import Post
 
@@ -20,17 +22,17 @@ class Recheck(Collector):
     def poll(self, db: Database, now: int) -> None:
         """Posts that readers were told of come first. It waits in silence for money."""
         settings, event, via = self.settings, self.event, self.via
-        quoted = changes.quoted_and_due(db, event, via, now, settings.digest_every, max(settings.recheck, 86400))
+        quoted = collection.quoted_and_due(db, event, via, now, settings.digest_every, max(settings.recheck, DAY))
         lately = now - settings.window, now - settings.poll
-        unknown = changes.unchecked(db, event, via, lately, self.batch, unknown=True)
-        overdue = changes.unchecked(db, event, via, (0, now - settings.recheck), self.batch, unknown=False)
+        unknown = collection.unchecked(db, event, via, lately, self.batch, unknown=True)
+        overdue = collection.unchecked(db, event, via, (0, now - settings.recheck), self.batch, unknown=False)
         try:
             for due in filter(None, (quoted, unknown, overdue)):
                 found, gone = self.look_up(db, due := due[: self.batch], now, urgent=due[0] in quoted)
                 with writing(db):
                     self.take(db, found, now)
                     self.drop(db, gone)
-                    changes.mark_checked(db, event, [post.id for post in due], now)
+                    collection.mark_checked(db, event, [post.id for post in due], now)
         except CallError as error:
             if error.trouble != Trouble.BUDGET:
                 raise

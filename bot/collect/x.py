@@ -1,30 +1,47 @@
-"""Polls X's recent search.
+"""Polls X's recent search, and looks stored posts up again.
 
 Pages run newest first. So the first page moves the cursor and opens a gap behind it, and each later page
 narrows that gap, in the same transaction as its posts. Whatever stops a poll, the gap says what is left.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 
+from msgspec import Struct
 from sqlite_utils import Database
 
-from bot.collect.channel import UNREADABLE, Channel, Collector, Context
+from bot.collect.collector import UNREADABLE, Collector
+from bot.collect.recheck import Recheck
 from bot.collect.x_query import from_accounts, query
-from bot.collect.x_recheck import FIELDS, XRecheck
 from bot.platforms.budget import SMALLEST_PAGE, Use, spent
+from bot.platforms.channel import Channel, Context
+from bot.platforms.fields import decode
 from bot.platforms.trouble import CallError, Trouble
-from bot.platforms.x_api import Page, XApi, own_id
+from bot.platforms.x_api import Page, XApi, listed, own_id, posts_of, versions
+from bot.times import DAY
 from store import collection
 from store.collection import Cursor, Gap
 from store.database import writing
+from store.posts import Post
 
-REACH_S = 7 * 86400 - 600  # how far back the search goes, less a margin for clocks
+REACH_S = 7 * DAY - 600  # how far back the search goes, less a margin for clocks
 LAG_S = 60  # a post can take half a minute to become searchable
 LARGEST_PAGE = 100
 AUTHOR_TRIES = 3
 OUT_OF_REACH = "X's search goes back only seven days"
 STALE = "must be a tweet id created after"
+FIELDS = {
+    "tweet_fields": "created_at,author_id,entities,referenced_tweets,note_tweet",
+    "expansions": "author_id",
+    "user_fields": "created_at,description,public_metrics",
+}
+GONE = ("/resource-not-found", "/not-authorized-for-resource")  # the second is for a protected or suspended account
+
+
+class _Problem(Struct):
+    resource_id: str = ""
+    type: str = ""
 
 
 def channels(context: Context) -> list[Channel]:
@@ -155,3 +172,26 @@ class XSearch(Collector):
         """The most posts that can be paid for, or 0."""
         money = self._api.budget.available(db, use)
         return next((size for size in range(LARGEST_PAGE, SMALLEST_PAGE - 1, -1) if self._price(size) <= money), 0)
+
+
+class XRecheck(Recheck):
+    """Each post is billed again, so only those that were told of are checked often."""
+
+    def __init__(self, context: Context, api: XApi) -> None:
+        super().__init__(context, "x", "x")
+        self._api = api
+        # A small budget must still be able to save up for a whole batch.
+        self.batch = max(1, min(100, int(api.budget.most / 10 / max(self.settings.x_read_usd, 1e-9))))
+
+    def look_up(self, db: Database, due: Sequence[Post], now: int, *, urgent: bool) -> tuple[list[Post], list[str]]:
+        use, price = Use.OFFICIALS if urgent else Use.RECHECKS, self.settings.x_read_usd
+        ids = {own_id(post): post.id for post in due}
+        reply = self._api.read(db, "get_tweets", len(ids) * price, use, list(ids))
+        problems: list[_Problem] = []
+        with suppress(ValueError):
+            problems = decode(bytes(reply.errors), list[_Problem])
+        gone = [ids[each.resource_id] for each in problems if each.resource_id in ids and each.type.endswith(GONE)]
+        if not (edited := [newest for tweet in listed(reply) if (newest := versions(tweet)[-1]) not in ids]):
+            return [], gone
+        most = len(edited) * (price + self.settings.x_user_usd)
+        return posts_of(self._api.read(db, "get_tweets", most, Use.OFFICIALS, edited, **FIELDS)), gone

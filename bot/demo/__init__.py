@@ -14,7 +14,7 @@ from store.posts import Post
 
 SETTINGS = Settings(keywords=("#MillbrookFlood",), official=("demo_county",))
 NEWSROOMS = ("demo_gazette", "demo_radio")
-DAY = "2026-04-01"
+DATE = "2026-04-01"
 PREFIX = "demo-"
 
 
@@ -34,7 +34,7 @@ def _posts() -> list[Post]:
     written: list[Post] = []
     for line in (line for line in script.splitlines() if not line.startswith("#")):
         time, source, text = line.split(" | ")
-        at = int(datetime.fromisoformat(f"{DAY}T{time}Z").timestamp())
+        at = int(datetime.fromisoformat(f"{DATE}T{time}Z").timestamp())
         post = Post(f"{PREFIX}{len(written) + 1}", at, source, source, text, newsroom=source in NEWSROOMS)
         if text.startswith(("@", "RT @")):
             name = text.partition("@")[2].split()[0]

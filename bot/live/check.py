@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bot import keys
-from bot.collect.channel import Channel, Context
 from bot.live import notices, plan
+from bot.platforms.channel import Channel, Context
 from bot.platforms.messenger import messengers
 from bot.platforms.trouble import CallError, Trouble
 from bot.settings import Settings

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
-from bot.collect.channel import Channel
 from bot.collect.recheck import Recheck
+from bot.platforms.channel import Channel
 from bot.platforms.trouble import CallError, Trouble
 from store import channels
 from store.database import connect, prove_room

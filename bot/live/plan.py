@@ -2,8 +2,8 @@
 
 from bot import keys
 from bot.collect import bluesky, feeds, mastodon, x
-from bot.collect.channel import Channel, Context
 from bot.collect.jetstream import Jetstream
+from bot.platforms.channel import Channel, Context
 from bot.platforms.messenger import messengers
 from bot.publish.bluesky import BlueskyPoster
 from bot.publish.mastodon import MastodonPoster

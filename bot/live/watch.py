@@ -10,14 +10,16 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
-from bot.collect.channel import Context
+from bot import revisions
 from bot.engine import Engine
 from bot.insight.health import Problem, problems
-from bot.live import plan, revisions
+from bot.live import plan
 from bot.live.lane import Lane
 from bot.live.notices import Notices
+from bot.platforms.channel import Context
 from bot.platforms.trouble import Trouble
 from bot.settings import Settings, recorded
+from bot.times import HOUR
 from store import channels, events, removal
 from store.database import connect
 from store.errors import CalmwireError
@@ -27,7 +29,7 @@ log = logging.getLogger(__name__)
 Announce = Callable[[str, Settings, list[Item]], None]
 CATCH_UP_S = 600  # the longest that news waits for a platform to be read
 BEHIND = "catching up"
-TIDY_EVERY_S = 3600
+TIDY_EVERY_S = HOUR
 
 
 class Watch:
@@ -99,7 +101,7 @@ class Watch:
             return
         now, every, last = int(self._clock()), self.settings.digest_every, events.get(db, self.name).digest_at
         # After a pause, one digest tells how things stand now, and not how they stood on the way.
-        waits = {lane.members[0].name.split()[0] for lane in self.readers if lane.unread}
+        waits = {channels.platform_in(lane.members[0].name) for lane in self.readers if lane.unread}
         waits |= {BEHIND for lane in self.readers if lane.behind}
         self._since = {name: self._since.get(name, now) for name in waits}
         waits = {name for name, since in self._since.items() if now < since + CATCH_UP_S}

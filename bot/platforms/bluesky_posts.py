@@ -78,7 +78,6 @@ class Frame(Struct, gc=False):
     rev: str | None = None
     record: Record | None = None
     active: bool | None = None
-    error: str | None = None
 
 
 def uri(did: str, rkey: str) -> str:

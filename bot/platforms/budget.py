@@ -11,6 +11,7 @@ from sqlite_utils import Database
 
 from bot.platforms.trouble import CallError, Trouble
 from bot.settings import Settings
+from bot.times import DAY, HOUR
 from store import spending
 from store.database import writing
 from store.errors import CalmwireError
@@ -41,7 +42,7 @@ class Budget:
     def __init__(self, event: int, settings: Settings, clock: Callable[[], float]) -> None:
         self._event, self._clock = event, clock
         self.most = most = settings.daily_budget_usd * AT_ONCE
-        self._per_second = (settings.daily_budget_usd - most) / 86400
+        self._per_second = (settings.daily_budget_usd - most) / DAY
         page = SMALLEST_PAGE * (settings.x_read_usd + settings.x_user_usd) * ("x" in settings.collect)
         spare = most - page  # whatever is kept back, a page can still be paid for
         posting = max(0.1 * most, 4 * settings.x_post_usd) * ("x" in settings.publish)
@@ -56,7 +57,7 @@ class Budget:
 
     def lasts(self, db: Database, usd_an_hour: float) -> float | None:
         """The seconds until reading at this rate gives way to sampling, or None if money accrues faster."""
-        shortfall = usd_an_hour / 3600 - self._per_second
+        shortfall = usd_an_hour / HOUR - self._per_second
         return max(0, self.available(db, Use.KEYWORDS)) / shortfall if shortfall > 0 else None
 
     def require(self, db: Database, usd: float, use: Use) -> None:

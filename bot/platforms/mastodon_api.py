@@ -9,10 +9,11 @@ from msgspec import Struct, field
 from bot import keys
 from bot.platforms.http import Server
 from bot.platforms.trouble import CallError, Trouble
+from bot.times import HOUR
 
 T = TypeVar("T")
 TOKEN = "MASTODON_ACCESS_TOKEN"
-INSTANCE_LIFE_S = 3600
+INSTANCE_LIFE_S = HOUR
 
 
 class _Statuses(Struct):

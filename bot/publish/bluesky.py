@@ -6,8 +6,8 @@ from typing import Any
 from msgspec import Struct, field
 from sqlite_utils import Database
 
-from bot.collect.channel import Context
 from bot.platforms.bluesky_posts import COLLECTION
+from bot.platforms.channel import Context
 from bot.platforms.trouble import CallError, Trouble
 from bot.publish import threads
 from bot.publish.bluesky_login import Login

@@ -6,7 +6,7 @@ from urllib.parse import quote
 from sqlite_utils import Database
 
 from bot import keys
-from bot.collect.channel import Context
+from bot.platforms.channel import Context
 from bot.platforms.fields import from_html, seconds
 from bot.platforms.mastodon_api import TOKEN, Mastodon
 from bot.platforms.mastodon_posts import Account, Status

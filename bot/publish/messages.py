@@ -5,7 +5,7 @@ Nothing can be read back from chat or e-mail. So a message in doubt is never rep
 
 from sqlite_utils import Database
 
-from bot.collect.channel import Context
+from bot.platforms.channel import Context
 from bot.platforms.messenger import Messenger
 from bot.platforms.trouble import CallError, Trouble
 from bot.publish.outbox import Delivery, Outbox

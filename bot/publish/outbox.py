@@ -6,9 +6,9 @@ from collections.abc import Collection, Sequence
 
 from sqlite_utils import Database
 
-from bot.collect.channel import Channel, Context
 from bot.digest.thresholds import SUMMARY_ITEMS
 from bot.digest.wording import as_news
+from bot.platforms.channel import Channel, Context
 from bot.publish.threads import Limit, split
 from store import claims, items, outbox, posts
 from store.database import writing

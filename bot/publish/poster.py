@@ -9,7 +9,7 @@ import re
 
 from sqlite_utils import Database
 
-from bot.collect.channel import Context
+from bot.platforms.channel import Context
 from bot.platforms.trouble import CallError, Trouble
 from bot.publish.outbox import Delivery, Outbox
 from store import outbox

@@ -4,9 +4,9 @@ from datetime import UTC, datetime
 
 from sqlite_utils import Database
 
-from bot.collect.channel import Context
 from bot.platforms import tweets
 from bot.platforms.budget import Use
+from bot.platforms.channel import Context
 from bot.platforms.trouble import CallError, Trouble
 from bot.platforms.x_api import XApi
 from bot.publish import threads

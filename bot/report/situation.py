@@ -8,10 +8,11 @@ from sqlite_utils import Database
 
 from bot.insight import concerns, requests
 from bot.insight.health import gaps_of
-from bot.insight.pulse import DAY, SAMPLE, Pulse, pulse
+from bot.insight.pulse import SAMPLE, Pulse, pulse
 from bot.report.quoting import Entry, Quoter
 from bot.settings import Settings
 from bot.text import places
+from bot.times import DAY
 from store import browsing, claims, items, posts
 from store.claims import Aside, Shown, Status
 from store.collection import Gap

@@ -1,1 +1,1 @@
-"""What a person decides: on items that wait, and on claims."""
+"""What a person decides: on items that wait, on claims, and on what to erase."""

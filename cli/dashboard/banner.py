@@ -87,7 +87,7 @@ def health_line(seen: Overview) -> Text:
     """A word for each platform, and for each destination after an arrow. Failures come first, in case it is cut."""
     groups: dict[tuple[bool, str], list[Channel]] = {}
     for channel in seen.health.channels:
-        groups.setdefault((channel.sends, channel.name.split()[0]), []).append(channel)
+        groups.setdefault((channel.sends, channel.platform), []).append(channel)
     parts, silent = [], is_silent(seen.event, seen.settings, seen.now)
     for (sends, platform), members in groups.items():
         failing = [each.failing_since or seen.now for each in members if each.error and each.trouble != Trouble.BUDGET]

@@ -9,10 +9,10 @@ from rich.text import Text
 from sqlite_utils import Database
 
 from bot.settings import Settings
+from bot.times import DAY, HOUR, MINUTE
 from store.events import Event
 
 T = TypeVar("T")
-MINUTE, HOUR, DAY = 60, 3600, 86400
 
 
 class Scene(NamedTuple):

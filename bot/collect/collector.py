@@ -1,11 +1,10 @@
 """What every collector shares: its cursor, its gaps, and the way into the store."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 
 from sqlite_utils import Database
 
-from bot.settings import Settings
+from bot.platforms.channel import Channel, Context
 from store import changes, collection, posts
 from store.changes import Change, Why
 from store.collection import Cursor, Gap
@@ -13,44 +12,6 @@ from store.database import writing
 from store.posts import Post
 
 UNREADABLE = "a post could not be read"
-
-
-@dataclass(frozen=True)
-class Context:
-    """One event, as the daemon watches it."""
-
-    name: str
-    event: int
-    settings: Settings
-    clock: Callable[[], float]
-    stopping: Callable[[], bool]
-
-
-class Channel:
-    """Something that the daemon reads or sends to. `poll` raises CallError."""
-
-    sends = False
-    endless = False  # polled again at once, and not at the next round
-    behind = False  # still working through what it missed
-
-    def __init__(self, context: Context, name: str) -> None:
-        self.context, self.name = context, name
-        self.event, self.settings = context.event, context.settings
-
-    @property
-    def level(self) -> bool:
-        """Whether it has all there is to read, though it goes on reading."""
-        return False
-
-    def poll(self, db: Database, now: int) -> None:
-        raise NotImplementedError
-
-    def check(self, db: Database) -> str:
-        """Try it without storing or sending anything, and say what was found."""
-        return ""
-
-    def close(self) -> None:
-        """Called by the thread that polled it."""
 
 
 class Collector(Channel):

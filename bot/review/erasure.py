@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from sqlite_utils import Database
 
+from bot import revisions
 from bot.insight.health import is_silent
-from bot.live import revisions
 from bot.settings import account, recorded
 from store import changes, events, removal
 from store.changes import Change, Why
