@@ -8,7 +8,22 @@ import sys
 import typer
 
 from bot import keys
-from cli import evaluate, insight, inspect, live, offline, posts, sharing, status, teach, upkeep, verdict
+from cli.commands import (
+    archives,
+    claims,
+    daemon,
+    dashboard,
+    erase,
+    evaluate,
+    insight,
+    posts,
+    review,
+    sharing,
+    sources,
+    status,
+    teaching,
+    verdict,
+)
 from cli.output import note
 from store.database import default_path
 from store.errors import CalmwireError
@@ -21,10 +36,11 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in (
-    *(offline.demo, live.init, live.run, offline.import_, offline.replay),
-    *(inspect.claims, inspect.explain, inspect.sources, posts.posts, status.status),
-    *(insight.requests, insight.concerns, insight.forecast, teach.label, teach.train, teach.restore),
-    *(live.review, live.dashboard, sharing.report, sharing.export, upkeep.check, upkeep.erase, evaluate.evaluate),
+    *(archives.demo, daemon.init, daemon.run, archives.import_, archives.replay),
+    *(claims.claims, claims.explain, sources.sources, posts.posts, status.status),
+    *(insight.requests, insight.concerns, insight.forecast, teaching.label, teaching.train, posts.restore),
+    *(review.review, dashboard.dashboard, sharing.report, sharing.export),
+    *(daemon.check, erase.erase, evaluate.evaluate),
 ):
     summary = (command.__doc__ or "").partition(".\n")[0].partition(". ")[0] + "."  # or a long one is cut short
     app.command(command.__name__.rstrip("_"), short_help=summary)(command)

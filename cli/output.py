@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime, tzinfo
 from itertools import chain, islice
@@ -16,6 +16,7 @@ from bot.times import is_untimed
 
 out = Console(markup=False, emoji=False, highlight=False)
 err = Console(stderr=True, markup=False, emoji=False, highlight=False)
+_MOST_LAID_OUT = 500  # rows of a table, which take a millisecond each
 STATUS_STYLES = {
     "widely reported": "green",
     "reported": "",
@@ -47,6 +48,10 @@ def clock(at: int, zone: tzinfo) -> str:
     return "no time" if is_untimed(at) else f"{datetime.fromtimestamp(at, zone):%Y-%m-%d %H:%M}"
 
 
+def figure(value: float | None) -> str:
+    return "-" if value is None else f"{value:.2f}"
+
+
 def print_json(value: object) -> None:
     out.out(json.dumps(value))
 
@@ -60,20 +65,24 @@ def print_json_array(values: Iterable[object]) -> None:
     print("[]" if opening == "[" else "\n]", flush=True)
 
 
-def print_table(headings: list[str], rows: Iterable[list[Text]], limit: int = 500) -> None:
-    """Laying out a table takes a millisecond a row, so a long list, like one in a pipe, gets plain lines."""
+def print_table(headings: list[str], rows: Iterable[Sequence[object]]) -> None:
+    """A long list, like one in a pipe, gets plain lines. A cell that needs a style is given as `Text`."""
     rest = iter(rows)
-    cells = list(islice(rest, limit + 1))
-    if len(cells) > limit or not out.is_terminal:
+    cells = list(islice(rest, _MOST_LAID_OUT + 1))
+    if len(cells) > _MOST_LAID_OUT or not out.is_terminal:
         print(*headings, sep="\t")
-        sys.stdout.writelines("\t".join(cell.plain for cell in row) + "\n" for row in chain(cells, rest))
+        sys.stdout.writelines("\t".join(map(_plain, row)) + "\n" for row in chain(cells, rest))
         sys.stdout.flush()  # a closed pipe must be met here, and not as Python exits
         return
     columns = [Column(heading, no_wrap=heading != "Text", overflow="fold") for heading in headings]
     table = Table(*columns, box=None, pad_edge=False)
     for row in cells:
-        table.add_row(*row)
+        table.add_row(*(cell if isinstance(cell, Text) else text(cell) for cell in row))
     out.print(table)
+
+
+def _plain(cell: object) -> str:
+    return cell.plain if isinstance(cell, Text) else one_line(str(cell))
 
 
 @contextmanager

@@ -1,10 +1,13 @@
 """An operator's labels, and the models that were trained on them."""
 
-from typing import NamedTuple
+from __future__ import annotations
 
-from sqlite_utils import Database
+from typing import TYPE_CHECKING, NamedTuple
 
 from store.posts import COLUMNS, Post
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
 
 # What can be labelled, and the labels of each.
 TASKS = {

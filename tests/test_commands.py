@@ -23,6 +23,8 @@ from store.claims import Source, Status
 from store.database import connect
 from store.errors import CalmwireError
 
+HEAVY = {"apprise", "apscheduler", "chardet", "jinja2", "requests", "scipy", "textual", "tweepy"}
+
 REPORTS = [
     "Police have closed Mill Street bridge after flooding",
     "Mill Street bridge closed by police as flooding worsens",
@@ -266,10 +268,26 @@ def test_the_progress_bar_leaves_no_trace_among_the_digests():
     assert not any("Analysing" in line or len(line) > 80 for line in lines)
 
 
-def test_help_loads_nothing_heavy():
-    done = subprocess.run([sys.executable, "-X", "importtime", *COMMAND[1:], "--help"], capture_output=True, text=True)
-    assert "replay" in done.stdout and not re.search(r"\w\.\.\.$", done.stdout, re.MULTILINE)
-    assert not re.search(r"\| +(scipy|textual|tweepy)\b", done.stderr)
+def loaded_by(*words):
+    """The packages that the real command imports."""
+    script = "import atexit, sys, cli.main; atexit.register(lambda: print(*sys.modules)); cli.main.main()"
+    done = subprocess.run([sys.executable, "-c", script, *words], capture_output=True, encoding="utf-8", check=True)
+    return {name.partition(".")[0] for name in done.stdout.splitlines()[-1].split()}
+
+
+@pytest.mark.parametrize("words", ["--help", "claims --help", "replay --help", "verdict split --help"])
+def test_help_loads_nothing_heavy(words):
+    assert not loaded_by(*words.split()) & {"numpy", "regex", "sqlite_utils", *HEAVY}
+
+
+def test_the_commands_that_read_load_nothing_heavy():
+    run("demo")
+    for words in ("claims --search flood", "explain 1", "sources", "status", "requests", "forecast"):
+        assert not loaded_by(*words.split()) & HEAVY, words
+
+
+def test_help_cuts_no_summary_short():
+    assert "replay" in (shown := calmwire("--help").stdout) and not re.search(r"\w\.\.\.$", shown, re.MULTILINE)
 
 
 def test_every_commands_help_has_an_example():

@@ -6,7 +6,8 @@ from stories import Story
 
 from bot.digest import news
 from bot.digest.thresholds import BEYOND_DOUBT, DOUBTED
-from bot.insight.explain import as_it_stood, explain
+from bot.insight.explain import explain
+from bot.insight.lookup import as_it_stood
 from bot.settings import Settings
 
 DAM = "Ferris Dam has collapsed"

@@ -10,7 +10,8 @@ from stories import busy_event
 
 from bot import revisions
 from bot.engine import Engine
-from bot.insight.explain import as_it_stood, explain
+from bot.insight.explain import explain
+from bot.insight.lookup import as_it_stood
 from bot.review import decisions, verdicts
 from bot.settings import Settings
 from store import claims, events, posts

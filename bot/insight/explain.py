@@ -1,22 +1,20 @@
 """Why a claim stands where it does, read from what the analysis stored."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from sqlite_utils import Database
 
 from bot.digest.thresholds import BEYOND_DOUBT, DOUBTED, FIRM
+from bot.insight import colours
+from bot.insight.colours import Colouring
+from bot.insight.lookup import find_claim
 from bot.settings import Settings
-from store import claims, history, items, posts
+from store import claims, history, items
 from store.claims import Aside, Claim, Shown
-from store.errors import CalmwireError
 from store.events import Event
 from store.history import Entry
 from store.items import Item
 from store.posts import Post
-
-if TYPE_CHECKING:
-    from bot.insight.colours import Colouring
 
 LISTED = 10
 NOTICEABLE = 0.05
@@ -56,31 +54,10 @@ class Explanation:
     rival: Shown | None
     told: list[Item]
     moves: list[Entry]  # the digests at which its standing changed
-    colouring: "Colouring"
-
-
-def find_claim(db: Database, event: Event, claim_id: int) -> Shown:
-    if shown := claims.get(db, event.id, claim_id):
-        return shown
-    raise CalmwireError(f"The event {event.name!r} has no claim {claim_id}. `calmwire claims` lists the ids.")
-
-
-def as_it_stood(db: Database, event: Event, at: int) -> tuple[int, list[Shown]]:
-    """The time of the last digest up to `at`, and the top of its ranking."""
-    entries = history.ranking_at(db, event.id, at)
-    if not entries:
-        raise CalmwireError("There was no digest by that time. `calmwire status` shows the times that are covered.")
-    ranking = []
-    for entry, post in zip(entries, posts.get(db, [entry.post for entry in entries]), strict=True):
-        then = {field: getattr(entry, field) for field in Entry._fields[3:]}
-        claim = find_claim(db, event, entry.claim).claim._replace(id=entry.claim, rival=0, **then)
-        ranking.append(Shown(claim._replace(last_at=min(claim.last_at, entry.at)), post, True))
-    return entries[0].at, ranking
+    colouring: Colouring
 
 
 def explain(db: Database, event: Event, settings: Settings, claim_id: int) -> Explanation:
-    from bot.insight import colours
-
     shown = find_claim(db, event, claim_id)
     claim = shown.claim
     reasons = [f"Claim {claim_id} was merged into this one."] if claim.id != claim_id else []

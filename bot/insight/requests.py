@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from sqlite_utils import Database
 
-from bot.insight.explain import find_claim
+from bot.insight.lookup import find_claim
 from bot.text.plain import wording
 from store import claims, flags
 from store.database import writing

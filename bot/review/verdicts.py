@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sqlite_utils import Database
 
-from bot.insight.explain import find_claim
+from bot.insight.lookup import find_claim
 from bot.settings import recorded
 from store import claims, verdicts
 from store.database import writing

@@ -11,12 +11,13 @@ from rich.text import Text
 from bot.insight.explain import explain
 from bot.review import verdicts
 from bot.times import is_untimed
-from cli import views
 from cli.dashboard.changes import Changes, looks_at, since
 from cli.dashboard.chart import BLOCKS
 from cli.dashboard.evidence import EvidencePage
 from cli.dashboard.page import Action, Page, Row, Scene, age
 from cli.output import STATUS_STYLES, text
+from cli.views.evidence import evidence, heading
+from cli.views.parts import verdict_done
 from store import browsing, claims, looks, posts
 from store.claims import Shown, Status
 from store.looks import Look
@@ -89,10 +90,10 @@ class ClaimsPage(Page[Shown]):
         return f"No post was analysed. Check `since`, `exclude` and `mute`, then run `calmwire replay {option}`."
 
     def preview(self, row: Row[Shown]) -> RenderableType:
-        return Group(views.heading(row.value.claim), text(row.value.post.words))
+        return Group(heading(row.value.claim), text(row.value.post.words))
 
     def detail(self, scene: Scene, row: Row[Shown]) -> RenderableType:
-        why = views.evidence(explain(scene.db, scene.event, scene.settings, int(row.id)), scene.settings.zone)
+        why = evidence(explain(scene.db, scene.event, scene.settings, int(row.id)), scene.settings.zone)
         was, claim = looks.every(scene.db, scene.event.id).get(int(row.id)), row.value.claim
         if was and was[:2] != (claim.status, claim.witnesses):
             return Group(text(f"When you last looked: {was.status}, sources {was.witnesses}.", "bold"), why)
@@ -131,7 +132,7 @@ class ClaimsPage(Page[Shown]):
     def on_undo(self, row: Row[Shown] | None) -> Action | None:
         def do(scene: Scene) -> str:
             verdicts.undo(scene.db, scene.event, claim)
-            return views.verdict_done(scene.event)
+            return verdict_done(scene.event)
 
         claim = int(row.id) if row else 0
         return Action(do, "Take back the latest verdict on this claim?", self.preview(row)) if row else None
@@ -184,7 +185,7 @@ def _verdict(kind: Kind, chosen: list[Shown], question: str) -> Action:
         verdicts.give(
             scene.db, scene.event, kind, [shown.claim.id for shown in chosen], [shown.claim.post for shown in chosen]
         )
-        return views.verdict_done(scene.event)
+        return verdict_done(scene.event)
 
-    lines = (line for shown in chosen for line in (views.heading(shown.claim), text(shown.post.words), ""))
+    lines = (line for shown in chosen for line in (heading(shown.claim), text(shown.post.words), ""))
     return Action(do, question, Group(*lines))

@@ -7,12 +7,14 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from bot.insight import records
-from bot.insight.explain import explain, find_claim
+from bot.insight.explain import explain
+from bot.insight.lookup import find_claim
 from bot.review import verdicts
 from bot.text.plain import counted
-from cli import views
 from cli.dashboard.page import Action, Page, Row, Scene
 from cli.output import clock, text
+from cli.views.evidence import evidence, heading
+from cli.views.parts import quoted, verdict_done
 from store import browsing, claims
 from store.browsing import Placed
 from store.posts import Post
@@ -54,10 +56,8 @@ class EvidencePage(Page[Placed | None]):
 
     def detail(self, scene: Scene, row: Row[Placed | None]) -> RenderableType:
         if not row.value:
-            return views.evidence(explain(scene.db, scene.event, scene.settings, self._claim), scene.settings.zone)
-        return Group(
-            views.quoted(row.value.post, scene.settings.zone), text("\nEnter opens its source's record.", "dim")
-        )
+            return evidence(explain(scene.db, scene.event, scene.settings, self._claim), scene.settings.zone)
+        return Group(quoted(row.value.post, scene.settings.zone), text("\nEnter opens its source's record.", "dim"))
 
     def open(self, row: Row[Placed | None]) -> Page[Any] | None:
         return SourcePage(row.value.post) if row.value else None
@@ -74,7 +74,7 @@ class EvidencePage(Page[Placed | None]):
                 return "First mark the posts that do not belong, with the space bar."
             verdicts.split(scene.db, scene.event, self._claim, list(chosen))
             self._marked = {}
-            return views.verdict_done(scene.event)
+            return verdict_done(scene.event)
 
         question = f"Move {counted(len(chosen), 'post')}, and any like them, to a new claim?" * bool(chosen)
         return Action(do, question, Group(*(text(post.words) for post in chosen.values())))
@@ -98,8 +98,8 @@ class SourcePage(Page[Placed | None]):
 
     def detail(self, scene: Scene, row: Row[Placed | None]) -> RenderableType:
         if row.value:
-            claim = row.value.claim and views.heading(find_claim(scene.db, scene.event, row.value.claim).claim)
-            return Group(views.quoted(row.value.post, scene.settings.zone), "", claim or "")
+            claim = row.value.claim and heading(find_claim(scene.db, scene.event, row.value.claim).claim)
+            return Group(quoted(row.value.post, scene.settings.zone), "", claim or "")
         db, event, post = scene.db, scene.event.id, self._post
         own = not post.original_source  # the rest of a repost describes its writer
         kind = "An official" if scene.settings.is_official(post) else "A news source" if post.newsroom else "The public"

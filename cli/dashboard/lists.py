@@ -7,10 +7,9 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from bot.insight.health import health, problems
-from cli import insight_views
 from cli.dashboard.page import Page, Row, Scene
 from cli.output import clock, text
-from cli.status import facts
+from cli.views.status import facts
 from store import events, items
 from store.items import State
 
@@ -45,7 +44,9 @@ class ConcernsPage(Page["Concern"]):
         )
 
     def detail(self, scene: Scene, row: Row["Concern"]) -> RenderableType:
-        return Group(*insight_views.concern(row.value, scene.settings.zone))
+        from cli.views.concerns import concern
+
+        return Group(*concern(row.value, scene.settings.zone))
 
 
 class HealthPage(Page[Text]):

@@ -12,10 +12,12 @@ from bot.insight.requests import Entry
 from bot.review import decisions
 from bot.text.plain import counted
 from bot.times import is_untimed
-from cli import views
 from cli.dashboard.evidence import EvidencePage
 from cli.dashboard.page import Action, Edit, Page, Row, Scene, age
 from cli.output import clock, text
+from cli.views.evidence import heading
+from cli.views.items import item_posts
+from cli.views.parts import quoted, section
 from store import claims, flags, items
 from store.errors import CalmwireError
 from store.items import Item, State
@@ -53,7 +55,7 @@ class ReviewPage(Page[Item]):
 
     def detail(self, scene: Scene, row: Row[Item]) -> RenderableType:
         shown = claims.get(scene.db, scene.event.id, row.value.claim)
-        now = views.section("Its claim now", [views.heading(shown.claim)]) if shown else []
+        now = section("Its claim now", [heading(shown.claim)]) if shown else []
         return Group(self._posts(row.value), *now)
 
     def open(self, row: Row[Item]) -> Page[Any]:
@@ -77,7 +79,7 @@ class ReviewPage(Page[Item]):
             return f"Item {item.id} is changed, and still waits. Press a to approve it."
 
         def preview(new: str) -> RenderableType:
-            return views.item_posts(outgoing(new[: decisions.LONGEST_EDIT], keep_contacts=True), self._destinations)
+            return item_posts(outgoing(new[: decisions.LONGEST_EDIT], keep_contacts=True), self._destinations)
 
         return Edit(item.text, preview, save)
 
@@ -91,7 +93,7 @@ class ReviewPage(Page[Item]):
     def _posts(self, item: Item) -> RenderableType:
         hold = [text(f"Held for review: {item.hold}.", "magenta")] if item.hold else []
         title = text(f"Item {item.id}: {item.kind}, {item.state}", "bold")
-        return Group(title, *hold, views.item_posts(item.text, self._destinations))
+        return Group(title, *hold, item_posts(item.text, self._destinations))
 
     def _row(self, scene: Scene, item: Item) -> Row[Item]:
         line = Text.assemble(
@@ -143,7 +145,7 @@ class CallsPage(Page[Entry]):
     def detail(self, scene: Scene, row: Row[Entry]) -> RenderableType:
         entry, zone = row.value, scene.settings.zone
         count = f"{counted(len(entry.posts), 'post')}, the last at {clock(entry.posts[-1].post.at, zone)}"
-        calls = (line for call in entry.calls[:LISTED] for line in (views.quoted(call, zone), ""))
+        calls = (line for call in entry.calls[:LISTED] for line in (quoted(call, zone), ""))
         return Group(text(f"{entry.intent.capitalize()} {entry.claim}: {entry.state}, {count}", "bold"), *calls)
 
     def open(self, row: Row[Entry]) -> Page[Any]:

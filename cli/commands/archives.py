@@ -1,22 +1,25 @@
-"""The commands that work on archives."""
+"""`demo`, `import` and `replay`: posts that are stored and run offline."""
 
 import re
 import shlex
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
-from sqlite_utils import Database
 
 from bot import settings
 from bot.settings import Method, Settings
-from cli import reading, shapes, views
-from cli.options import FILES_HELP, Files, From, Json, MoodOption, SimilarityOption, Until, time_range
+from cli import importing, shapes
+from cli.importing import FILES_HELP, Files
+from cli.options import From, Json, MoodOption, SimilarityOption, Until, time_range
 from cli.output import note, print_json, progress, show
-from store import claims, events, verdicts
+from store import claims, events
 from store.database import connect, default_path
 from store.errors import CalmwireError
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
 
 NewEventName = Annotated[
     str | None, typer.Option("--event", metavar="NAME", help="Created if new. Default: the first file's name.")
@@ -58,11 +61,11 @@ def demo(
 def import_(
     files: Files,
     event: NewEventName = None,
-    column: reading.Column = None,
-    dates: reading.Dates = None,
-    timezone: reading.Timezone = None,
-    encoding: reading.Encoding = None,
-    list_skipped: reading.ListSkipped = False,
+    column: importing.Column = None,
+    dates: importing.Dates = None,
+    timezone: importing.Timezone = None,
+    encoding: importing.Encoding = None,
+    list_skipped: importing.ListSkipped = False,
 ) -> None:
     """Store archives. Importing twice changes nothing.
 
@@ -72,8 +75,8 @@ def import_(
 
     load.check(files)
     name = event or load.event_name(files[0])
-    hints = reading.hints(column, dates, encoding, reading.in_zone(settings.load().get(name, Settings()), timezone))
-    if problem := reading.store(connect(default_path(), create=True), name, files, hints, list_skipped):
+    hints = importing.hints(column, dates, encoding, importing.in_zone(settings.load().get(name, Settings()), timezone))
+    if problem := importing.store(connect(default_path(), create=True), name, files, hints, list_skipped):
         raise CalmwireError(problem)
 
 
@@ -92,11 +95,11 @@ def replay(
     speed: Annotated[
         str | None, typer.Option(metavar="N", help="Run N times as fast as life, for a drill. Default: no waiting.")
     ] = None,
-    column: reading.Column = None,
-    dates: reading.Dates = None,
-    timezone: reading.Timezone = None,
-    encoding: reading.Encoding = None,
-    list_skipped: reading.ListSkipped = False,
+    column: importing.Column = None,
+    dates: importing.Dates = None,
+    timezone: importing.Timezone = None,
+    encoding: importing.Encoding = None,
+    list_skipped: importing.ListSkipped = False,
     json: Json = False,
 ) -> None:
     """Run archives on their own clock, and print each digest. Nothing is posted.
@@ -112,13 +115,15 @@ def replay(
         raise CalmwireError("There is nothing to replay. Give a file, or a stored event with --event.")
     load.check(files := files or [])
     name = event or load.event_name(files[0])
-    chosen = reading.in_zone(settings.load().get(name, Settings()), timezone).override(method, mood, similarity, paper)
-    hints = reading.hints(column, dates, encoding, chosen)
+    chosen = importing.in_zone(settings.load().get(name, Settings()), timezone).override(
+        method, mood, similarity, paper
+    )
+    hints = importing.hints(column, dates, encoding, chosen)
     start, end = time_range(from_, until, chosen.zone)
     drill = _Drill(start if from_ else None, end if until else None, _speed(speed, once))
     db = connect(default_path(), create=bool(files))
     refuse_if_live(db, name, chosen)
-    problem = reading.store(db, name, files, hints, list_skipped) if files else ""
+    problem = importing.store(db, name, files, hints, list_skipped) if files else ""
     try:
         _replay(db, name, replace(chosen, once=once), json, drill)
     except CalmwireError as error:
@@ -138,8 +143,10 @@ def _speed(typed: str | None, once: bool) -> float | None:
     return float(number)
 
 
-def _replay(db: Database, name: str, chosen: Settings, json: bool, drill: _Drill) -> None:
+def _replay(db: "Database", name: str, chosen: Settings, json: bool, drill: _Drill) -> None:
     from bot.replay import Pace, replay
+    from cli.views import items
+    from store import verdicts
 
     event = events.get(db, name)
     if verdicts.every(db, event.id):
@@ -157,7 +164,7 @@ def _replay(db: Database, name: str, chosen: Settings, json: bool, drill: _Drill
                 for item in digest:
                     print_json(shapes.item(item, chosen.zone))
             else:
-                show(views.digest(name, digest, chosen.zone))
+                show(items.digest(name, digest, chosen.zone))
     if not claims.count(db, event.id):
         note(f"Every post was left out. Check `since`, `exclude` and `mute` in {settings.config_path()}.")
     elif not told:

@@ -1,4 +1,4 @@
-"""The commands that write a file to hand on."""
+"""`report` and `export`, which write a file to hand on."""
 
 import io
 import sys
@@ -13,7 +13,8 @@ import typer
 
 from bot import keys, settings
 from bot.text.plain import counted
-from cli.options import EventName, From, Until, open_event, time_range
+from cli.events import EventName, open_event
+from cli.options import From, Until, time_range
 from cli.output import note
 from store.database import default_path, reading
 from store.errors import CalmwireError

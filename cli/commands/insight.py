@@ -1,4 +1,4 @@
-"""The commands for what else the stream holds: calls for help, concerns and forecasts."""
+"""`requests`, `concerns` and `forecast`: what the stream holds besides claims."""
 
 from collections import Counter
 from enum import StrEnum
@@ -7,14 +7,12 @@ from typing import Annotated
 import typer
 
 import store.claims
-from bot import settings
-from bot.insight import requests as queue
-from cli import insight_shapes as shapes
-from cli import insight_views as views
-from cli.options import All, EventName, Json, Top, claim_id, open_event
+from bot.settings import duration
+from cli import shapes
+from cli.events import EventName, open_event
+from cli.options import All, Json, Top, claim_id, parsed
 from cli.output import note, print_json, print_json_array, print_table, show
 from store.database import reading
-from store.errors import CalmwireError
 from store.flags import State
 
 Asked = StrEnum("Asked", ["request", "question"])
@@ -42,22 +40,25 @@ def requests(
 
     Example: calmwire requests --handle 12 --dismiss 15
     """
+    from bot.insight.requests import mark, queue
+    from cli.views.requests import rows
+
     db, found, chosen = open_event(event, analysed=True)
     asked = {State.HANDLED: handle, State.DISMISSED: dismiss, State.OPEN: reopen}
     if marks := [(claim_id(id), new) for new, ids in asked.items() for id in ids or ()]:
-        listed = queue.mark(db, found, marks)
+        listed = mark(db, found, marks)
     else:
         with reading(db):
-            entries = queue.queue(db, found)
+            entries = queue(db, found)
         state = state or (None if all_ else State.OPEN)
         matching = [entry for entry in entries if state in (None, entry.state) and intent in (None, entry.intent)]
         listed, left = matching if all_ else matching[:top], Counter(e.intent for e in entries if e.state == State.OPEN)
         more = f" The first {top:,} are shown; --all lists the rest." if len(listed) < len(matching) else ""
         note(f"Open calls for help: {left['request']:,}. Open questions: {left['question']:,}.{more}")
     if json:
-        print_json_array(shapes.entry(entry, chosen.zone) for entry in listed)
+        print_json_array(shapes.request(entry, chosen.zone) for entry in listed)
     elif listed:
-        print_table(["Id", "Is", "Time", "Text"], (row for entry in listed for row in views.entry(entry, chosen.zone)))
+        print_table(["Id", "Is", "Time", "Text"], (row for entry in listed for row in rows(entry, chosen.zone)))
 
 
 def concerns(
@@ -73,15 +74,16 @@ def concerns(
     Example: calmwire concerns --last 2h
     """
     from bot.insight.concerns import concerns as survey
+    from cli.views.concerns import overview
 
     db, found, chosen = open_event(event, analysed=True)
-    span = _duration("--last", last) if last is not None else chosen.window if found.live else None
+    span = parsed("--last", last, duration) if last is not None else chosen.window if found.live else None
     with reading(db):
         result = survey(db, found.id, chosen, (found.analysed_at or 0) - span if span else 0, top)
     if json:
         print_json(shapes.concerns(result, chosen.zone))
     elif result.posts:
-        show(views.concerns(result, chosen.zone))
+        show(overview(result, chosen.zone))
     else:
         note("The public wrote no posts in that time. Try a longer --last.")
 
@@ -98,27 +100,20 @@ def forecast(
     Example: calmwire forecast --interval 1h --ahead 6
     """
     from bot.insight.forecast import Forecaster
+    from cli.views.forecast import claim_row, outlook
 
     db, found, chosen = open_event(event, analysed=True)
+    step = chosen.digest_every if interval is None else parsed("--interval", interval, duration)
     with reading(db):
-        forecaster = Forecaster(
-            db, found, chosen.digest_every if interval is None else _duration("--interval", interval)
-        )
+        forecaster = Forecaster(db, found, step)
         whole = forecaster.of(ahead=ahead)
         leading = [shown for shown in store.claims.ranked(db, found.id, top) if shown.current and whole.ahead]
         claims = [(shown, forecaster.of(shown.claim.id, ahead=ahead)) for shown in leading]
     if json:
         print_json(shapes.forecasts(whole, claims, chosen.zone))
     elif whole.ahead:
-        show(views.forecast(whole, chosen.zone))
+        show(outlook(whole, chosen.zone))
         print()
-        print_table(["Id", "So far", "Growth", "Next", "Text"], (views.claim_forecast(*each) for each in claims))
+        print_table(["Id", "So far", "Growth", "Next", "Text"], (claim_row(*each) for each in claims))
     else:
         note("The posts' times do not cover a whole interval yet. Wait for one, or give a shorter --interval.")
-
-
-def _duration(option: str, typed: str) -> int:
-    try:
-        return settings.duration(typed)
-    except ValueError as error:
-        raise CalmwireError(f"{option} is {typed!r}, but must be {error}.") from None

@@ -1,26 +1,17 @@
-"""How digests and evidence look, in commands and on the dashboard alike."""
+"""One claim, with its evidence."""
 
-from collections.abc import Sequence
 from datetime import tzinfo
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from rich.console import Group, RenderableType
-from rich.padding import Padding
-from rich.table import Column, Table
 from rich.text import Text
 
+from bot.insight.colours import Colouring
 from bot.insight.explain import Explanation
-from bot.platforms.links import link_to
 from cli.output import STATUS_STYLES, clock, text
+from cli.views.parts import quoted, section
 from store.claims import Claim
-from store.events import Event
 from store.history import Entry
-from store.items import Item, State
-from store.posts import Post
-
-if TYPE_CHECKING:
-    from bot.insight.colours import Colouring
 
 _MARKS = {
     "repeated": ("[={}]", "bold"),
@@ -28,29 +19,6 @@ _MARKS = {
     "contested": ("[!{}]", "black on yellow"),
     "updated": ("[^{}]", "magenta"),
 }
-
-
-def digest(name: str, items: list[Item], zone: tzinfo) -> RenderableType:
-    table = Table.grid(Column(no_wrap=True, justify="right"), Column(overflow="fold"), padding=(0, 2))
-    for item in items:
-        line = text(item.text, "" if item.kind == "claim" else "bold")
-        if item.hold:
-            line.append(f"\nHeld for review: {item.hold}.", "magenta")
-        elif item.state == State.WAITING:
-            line.append("\nWaiting for review.", "magenta")
-        table.add_row(text(f"#{item.claim}", "dim"), line)
-    return Group(text(f"{name}, {clock(items[0].at, zone)}", "bold"), Padding(table, (0, 0, 1, 1), expand=False))
-
-
-def item_posts(item_text: str, destinations: Sequence[str]) -> RenderableType:
-    """An item exactly as it would be posted."""
-    from bot.publish.threads import preview
-
-    return Group(*(Padding(text(post), (0, 0, 1, 2), expand=False) for post in preview(item_text, destinations)))
-
-
-def verdict_done(event: Event) -> str:
-    return "Recorded. The daemon applies it at its next poll." if event.live else "Done. The claims now show it."
 
 
 def heading(claim: Claim) -> Text:
@@ -63,7 +31,6 @@ def heading(claim: Claim) -> Text:
 
 def evidence(explanation: Explanation, zone: tzinfo) -> RenderableType:
     claim, post, _ = explanation.shown
-
     rival, listed = explanation.rival, len(explanation.witnesses)
     return Group(
         heading(claim),
@@ -85,21 +52,7 @@ def evidence(explanation: Explanation, zone: tzinfo) -> RenderableType:
     )
 
 
-def section(title: str, lines: list[Text]) -> list[RenderableType]:
-    indented = [Padding(line, (0, 0, 0, 2), expand=False) for line in lines]
-    return [Text.assemble("\n", text(title, "bold")), *indented] if lines else []
-
-
-def quoted(post: Post, zone: tzinfo) -> Text:
-    who = text(f"{clock(post.written_at, zone)} @{post.writer}", "dim")
-    link = link_to(post)
-    # A link that does not end in the post's id would leave nothing to give `verdict split`.
-    where = [text(link, f"dim link {link}")] if link else []
-    where += [] if link and link.endswith(post.id) else [text(f"(post {post.id})", "dim")]
-    return Text(" ").join([who, text(post.words), *where])
-
-
-def _coloured(colouring: "Colouring", zone: tzinfo) -> list[Text]:
+def _coloured(colouring: Colouring, zone: tzinfo) -> list[Text]:
     """The signs say all that the colours do. No colour is green, since repeated does not mean true."""
     if not (marks := {word.mark for word in colouring.words if word.mark}):
         return []

@@ -1,4 +1,4 @@
-"""The commands with which an operator corrects how posts are read."""
+"""`label` and `train`, with which an operator corrects how posts are read."""
 
 import sys
 import time
@@ -7,15 +7,14 @@ from typing import Annotated
 
 import typer
 
-from bot.review.verdicts import apply_now
 from cli import shapes
-from cli.options import EventName, Json, Top, open_event
-from cli.output import note, print_json_array, print_table, show, text
-from cli.views import quoted
+from cli.events import EventName, open_event
+from cli.options import Json, Top
+from cli.output import figure, note, print_json_array, print_table, show
+from cli.views.parts import quoted, taken_up
 from store import labels
 from store.database import writing
 from store.errors import CalmwireError
-from store.events import Event
 from store.labels import TASKS
 
 Task = StrEnum("Task", ["intent", "mood", "complaint"])
@@ -61,7 +60,7 @@ def label(
     elif not offered:
         note("No post is left to label.")
     elif not (sys.stdin.isatty() and sys.stdout.isatty()):
-        rows = ([text(post.id), text(f"{model} {chance:.2f}"), text(post.words)] for post, model, chance in offered)
+        rows = ((post.id, f"{model} {chance:.2f}", post.words) for post, model, chance in offered)
         print_table(["Post", "Doubt", "Text"], rows)
         note(f"Give each a label with `calmwire label POST LABEL`: {', '.join(TASKS[task])}.")
     else:
@@ -92,6 +91,7 @@ def train(
     Example: calmwire train
     """
     from bot.insight import teaching
+    from bot.review.verdicts import apply_now
 
     db, found, _ = open_event(event)
     if reset:
@@ -102,32 +102,16 @@ def train(
         print_json_array(outcome._asdict() for outcome in outcomes)
     elif outcomes:
         rows = (
-            [text(each.model), text(each.labels)]
-            + [text("-" if f1 is None else f"{f1:.2f}") for f1 in (each.f1_before, each.f1_after)]
-            + [text(f"{'Kept' if each.kept else 'Not kept'}. {each.reason}")]
+            (
+                each.model,
+                each.labels,
+                figure(each.f1_before),
+                figure(each.f1_after),
+                f"{'Kept' if each.kept else 'Not kept'}. {each.reason}",
+            )
             for each in outcomes
         )
         print_table(["Model", "Labels", "F1 before", "F1 after", "Text"], rows)
     if reset or any(outcome.kept for outcome in outcomes):
         apply_now(db, found)
-        _done("The shipped models are back." if reset else "The new models are in use.", found)
-
-
-def restore(
-    posts: Annotated[list[str], typer.Argument(metavar="POST", help="Posts' ids, from `posts --set-aside`.")],
-    event: EventName = None,
-) -> None:
-    """Bring back posts that were set aside as figurative, and any with the same words.
-
-    Example: calmwire restore 1134239576111771648
-    """
-    from bot.insight import aside
-
-    db, found, _ = open_event(event, analysed=True)
-    count = aside.restore(db, found, posts)
-    apply_now(db, found)
-    _done(f"Restored: {count:,}.", found)
-
-
-def _done(message: str, event: Event) -> None:
-    note(f"{message} The daemon follows at its next poll." if event.live else message)
+        note(taken_up("The shipped models are back." if reset else "The new models are in use.", found))

@@ -1,19 +1,26 @@
 """What the commands that read archives share: the options that describe a file, and the summary."""
 
+from __future__ import annotations
+
 from dataclasses import replace
 from datetime import UTC
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
-from sqlite_utils import Database
 
 from bot.archives.hints import DateOrder, Hints
 from bot.archives.names import MAPPABLE
 from bot.settings import Settings, zone_name
+from cli.options import parsed
 from cli.output import note, progress
 from store.errors import CalmwireError
 
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+
+FILES_HELP = "Posts as JSON, CSV or xlsx from any usual tool, compressed or not; a folder; or - for standard input."
+Files = Annotated[list[Path], typer.Argument(metavar="FILE", help=FILES_HELP)]
 Column = Annotated[
     list[str] | None,
     typer.Option(metavar="FIELD=NAME", help=f"The column that holds a field: {', '.join(MAPPABLE)}. May be repeated."),
@@ -28,12 +35,7 @@ _SYNONYMS = {"time": "at", "date": "at", "created_at": "at", "author": "source",
 
 
 def in_zone(chosen: Settings, typed: str | None) -> Settings:
-    if typed is None:
-        return chosen
-    try:
-        return replace(chosen, timezone=zone_name(typed))
-    except ValueError:
-        raise CalmwireError(f"--timezone is {typed!r}, but must be a time zone, like America/Chicago.") from None
+    return chosen if typed is None else replace(chosen, timezone=parsed("--timezone", typed, zone_name))
 
 
 def hints(columns: list[str] | None, dates: DateOrder | None, encoding: str | None, chosen: Settings) -> Hints:

@@ -1,4 +1,4 @@
-"""The `posts` command."""
+"""`posts`, and `restore` for those that were set aside."""
 
 from enum import StrEnum
 from itertools import chain, islice
@@ -8,8 +8,10 @@ import typer
 
 import store.posts
 from cli import shapes
-from cli.options import All, EventName, From, Json, Search, Top, Until, open_event, time_range
-from cli.output import clock, note, print_json_array, print_table, text
+from cli.events import EventName, open_event
+from cli.options import All, From, Json, Search, Top, Until, time_range
+from cli.output import clock, note, print_json_array, print_table
+from cli.views.parts import taken_up
 from store.posts import Choice
 
 Intent = StrEnum("Intent", ["request", "question", "sentiment", "announcement"])
@@ -55,13 +57,27 @@ def posts(
             else "No posts are stored yet. `calmwire status` may say why."
         )
     elif set_aside:
-        print_table(
-            ["Post", "Text"],
-            ([text(post.id), text(f"{post.words} ({reasons[post]})")] for post, _ in chain([first], listed)),
-        )
+        rows = ((post.id, f"{post.words} ({reasons[post]})") for post, _ in chain([first], listed))
+        print_table(["Post", "Text"], rows)
     else:
-        rows = (
-            list(map(text, (clock(p.at, chosen.zone), f"@{p.source}", its, p.text)))
-            for p, its in chain([first], listed)
+        print_table(
+            ["Time", "Source", "Intent", "Text"],
+            ((clock(post.at, chosen.zone), f"@{post.source}", its, post.text) for post, its in chain([first], listed)),
         )
-        print_table(["Time", "Source", "Intent", "Text"], rows)
+
+
+def restore(
+    posts: Annotated[list[str], typer.Argument(metavar="POST", help="Posts' ids, from `posts --set-aside`.")],
+    event: EventName = None,
+) -> None:
+    """Bring back posts that were set aside as figurative, and any with the same words.
+
+    Example: calmwire restore 1134239576111771648
+    """
+    from bot.insight import aside
+    from bot.review.verdicts import apply_now
+
+    db, found, _ = open_event(event, analysed=True)
+    count = aside.restore(db, found, posts)
+    apply_now(db, found)
+    note(taken_up(f"Restored: {count:,}.", found))

@@ -1,15 +1,16 @@
-"""The commands with which a person overrules the analysis."""
+"""`verdict`, with which a person overrules the analysis."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.review import verdicts
-from cli import views
-from cli.options import ClaimId, EventName, claim_id, open_event
+from cli.events import EventName, open_event
+from cli.options import ClaimId, claim_id
 from cli.output import note
-from store.events import Event
-from store.verdicts import Kind
+from cli.views.parts import verdict_done
+
+if TYPE_CHECKING:
+    from store.verdicts import Kind
 
 app = typer.Typer(
     help="Confirm, reject, merge or split claims.\n\nExample: calmwire verdict reject 12",
@@ -56,9 +57,11 @@ def split(
 
     Example: calmwire verdict split 12 1134239576111771648
     """
+    from bot.review import verdicts
+
     db, found, _ = open_event(event, analysed=True)
     verdicts.split(db, found, claim_id(id), posts)
-    _done(found)
+    note(verdict_done(found))
 
 
 @app.command()
@@ -67,16 +70,16 @@ def undo(id: ClaimId, event: EventName = None) -> None:
 
     Example: calmwire verdict undo 12
     """
+    from bot.review import verdicts
+
     db, found, _ = open_event(event, analysed=True)
     verdicts.undo(db, found, claim_id(id))
-    _done(found)
+    note(verdict_done(found))
 
 
-def _give(kind: Kind, ids: list[str], event: str | None) -> None:
+def _give(kind: "Kind", ids: list[str], event: str | None) -> None:
+    from bot.review import verdicts
+
     db, found, _ = open_event(event, analysed=True)
     verdicts.give(db, found, kind, list(map(claim_id, ids)))
-    _done(found)
-
-
-def _done(event: Event) -> None:
-    note(views.verdict_done(event))
+    note(verdict_done(found))

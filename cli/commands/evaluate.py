@@ -1,4 +1,4 @@
-"""The command that compares the methods."""
+"""`evaluate`."""
 
 from contextlib import closing
 from pathlib import Path
@@ -9,9 +9,10 @@ import typer
 
 from bot import settings
 from bot.settings import Settings
-from cli import reading
-from cli.options import Files, Json, MoodOption, SimilarityOption
-from cli.output import note, print_json_array, print_table, progress, text
+from cli import importing
+from cli.importing import Files
+from cli.options import Json, MoodOption, SimilarityOption
+from cli.output import figure, note, print_json_array, print_table, progress
 from store import events
 from store.database import connect
 from store.errors import CalmwireError
@@ -29,11 +30,11 @@ def evaluate(
     mood: MoodOption = None,
     similarity: SimilarityOption = None,
     event: Annotated[str | None, typer.Option(metavar="NAME", help="Use this configured event's settings.")] = None,
-    column: reading.Column = None,
-    dates: reading.Dates = None,
-    timezone: reading.Timezone = None,
-    encoding: reading.Encoding = None,
-    list_skipped: reading.ListSkipped = False,
+    column: importing.Column = None,
+    dates: importing.Dates = None,
+    timezone: importing.Timezone = None,
+    encoding: importing.Encoding = None,
+    list_skipped: importing.ListSkipped = False,
     json: Json = False,
 ) -> None:
     """Compare every method on an archive that you have labelled. Nothing is stored.
@@ -52,10 +53,10 @@ def evaluate(
     if event and event not in configured:
         raise CalmwireError(f"{settings.config_path()} has no event {event!r}. Leave --event out for the defaults.")
     chosen = configured.get(name, Settings()).override(None, mood, similarity, paper=False)
-    hints = reading.hints(column, dates, encoding, reading.in_zone(chosen, timezone))
+    hints = importing.hints(column, dates, encoding, importing.in_zone(chosen, timezone))
     labelled = read(labels or files[0].parent / f"{load.event_name(files[0])}.labels.csv")
     with TemporaryDirectory() as scratch, closing(connect(Path(scratch, "scratch.db"), create=True)) as db:
-        problem = reading.store(db, name, files, hints, list_skipped)
+        problem = importing.store(db, name, files, hints, list_skipped)
         with progress("Comparing") as advance:
             results, used = compare(db, events.get(db, name).id, labelled, chosen, top, advance)
     if used < len(labelled):
@@ -73,10 +74,10 @@ def evaluate(
 def _print_results(results: list["Result"], top: int) -> None:
     rows = (
         [
-            text(r.method),
-            *(text(f"{share:.2f}") for share in (r.precision, r.recall, r.f1, r.accuracy, r.valuable)),
-            text("-" if r.steps is None else f"{r.steps}{'' if r.converged else '+'}"),
-            text(f"{r.seconds:.2f}"),
+            r.method,
+            *map(figure, (r.precision, r.recall, r.f1, r.accuracy, r.valuable)),
+            "-" if r.steps is None else f"{r.steps}{'' if r.converged else '+'}",
+            figure(r.seconds),
         ]
         for r in results
     )

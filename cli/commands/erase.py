@@ -1,42 +1,16 @@
-"""The commands that check an event and erase one."""
+"""`erase`."""
 
 import sys
 import time
 from typing import Annotated
 
 import typer
-from rich.table import Column, Table
 
 from bot.text.plain import counted
-from cli.options import Json
-from cli.output import note, print_json_array, show, text
+from cli.output import note
 from store import events, posts
 from store.database import connect, default_path
 from store.errors import CalmwireError
-
-EveryEvent = Annotated[str | None, typer.Option("--event", metavar="NAME", help="Default: every event.")]
-
-
-def check(event: EveryEvent = None, json: Json = False) -> None:
-    """Try the settings, keys and feeds, and post nothing. On X it costs a few cents.
-
-    Example: calmwire check
-    """
-    from bot.live import check as trial
-    from bot.live.daemon import configured
-
-    events = configured(event)
-    found = [(name, each) for name in events for each in trial.check(default_path(), name, events[name], time.time)]
-    if json:
-        print_json_array({"event": name} | finding._asdict() for name, finding in found)
-    else:
-        table = Table.grid(Column(), Column(), Column(overflow="fold"), Column(overflow="fold"), padding=(0, 2))
-        for name, finding in found:
-            verdict = text("ok", "green") if finding.ok else text("FAILED", "bold red")
-            table.add_row(verdict, text(name), text(finding.name, "bold"), text(finding.detail))
-        show(table)
-    if failed := sum(not finding.ok for _, finding in found):
-        raise CalmwireError(f"{failed} of {len(found)} checks failed. Mend what each names, and try again.")
 
 
 def erase(

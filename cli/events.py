@@ -1,0 +1,49 @@
+"""Choosing an event, and opening it."""
+
+from __future__ import annotations
+
+import shlex
+from contextlib import closing, suppress
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot import settings
+from cli.output import clock, note
+from store import events, posts
+from store.database import connect, default_path
+from store.errors import CalmwireError
+from store.events import Event
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+
+
+def _names(incomplete: str) -> list[str]:
+    """For the shell to complete."""
+    with suppress(CalmwireError), closing(connect(default_path())) as db:
+        return [name for name in events.names(db) if name.startswith(incomplete) and name.isprintable()]
+    return []
+
+
+EventName = Annotated[
+    str | None, typer.Option("--event", metavar="NAME", help="Default: the latest event.", autocompletion=_names)
+]
+EveryEvent = Annotated[str | None, typer.Option("--event", metavar="NAME", help="Default: every event.")]
+
+
+def open_event(name: str | None, *, analysed: bool = False) -> tuple[Database, Event, settings.Settings]:
+    """The database, the event, and the settings that it was analysed with."""
+    db = connect(default_path())
+    event = events.get(db, name)
+    if not name:
+        note(f"Event: {event.name}", "dim")
+    chosen = settings.recorded(event.settings)
+    if analysed and not event.live:
+        remedy = f"Run `calmwire replay --event {shlex.quote(event.name)}`."
+        if event.analysed_at is None:
+            raise CalmwireError(f"The event is not analysed yet. {remedy}")
+        if (span := posts.span(db, event.id)) and span[1] >= event.analysed_at:
+            # A replay that was stopped must not pass for a whole one.
+            note(f"Posts after {clock(event.analysed_at, chosen.zone)} are not analysed. {remedy}", "yellow")
+    return db, event, chosen
