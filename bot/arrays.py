@@ -9,7 +9,25 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
-Rows = NDArray[Any]  # a structured array: one record a row
+Column = NDArray[Any]
+_SPREAD = np.int64(-0x61C8864680B583EB)  # 2**64 over the golden ratio, which scatters any keys over a table
+FEW = 400  # keys; sorting is then quicker than hashing
+
+
+def firsts(keys: Ints) -> Ints:
+    """For each key, the place of the first one that equals it."""
+    if len(keys) < FEW:
+        order = keys.argsort(kind="stable")
+        return order[keys[order].searchsorted(keys)]
+    # The earliest key to fall in a slot owns it. Those that differ from their owner go round again.
+    keys = keys.astype(np.int64, copy=False) * _SPREAD
+    bits = len(keys).bit_length() + 1
+    slot, owner = (keys.view(np.uint64) >> np.uint64(64 - bits)).view(np.int64), np.empty(1 << bits, np.int32)
+    owner[slot[::-1]] = np.arange(len(keys) - 1, -1, -1, dtype=np.int32)
+    first = owner.take(slot).astype(int)
+    others = np.flatnonzero(keys.take(first) != keys)
+    first[others] = others[firsts(keys[others])]
+    return first
 
 
 def number(keys: Ints) -> tuple[Ints, Ints]:
@@ -17,12 +35,10 @@ def number(keys: Ints) -> tuple[Ints, Ints]:
 
     Keys may be hashes that differ between runs; the numbers do not.
     """
-    distinct, group = np.unique(keys, return_inverse=True)
-    first = np.full(len(distinct), len(keys))
-    np.minimum.at(first, group, np.arange(len(keys)))
-    is_first = np.zeros(len(keys), bool)
-    is_first[first] = True
-    return (np.cumsum(is_first) - 1)[first][group], np.flatnonzero(is_first)
+    first = firsts(keys)
+    places, numbers = np.flatnonzero(first == np.arange(len(keys))), np.empty(len(keys), int)
+    numbers[places] = np.arange(len(places))
+    return numbers.take(first), places
 
 
 def pair(left: Ints, right: Ints | Flags) -> Ints:
@@ -46,20 +62,32 @@ def best(group: Ints, merit: Floats | Ints | Flags, groups: int) -> Ints:
     return np.where(place < len(group), place, -1)
 
 
-def find(keys: Ints, among: Ints) -> Ints:
-    """The place of each key in `among`, or -1."""
-    if not len(among):
-        return np.full(len(keys), -1)
-    order = np.argsort(among, kind="stable")
-    place = order[np.searchsorted(among[order], keys).clip(max=len(among) - 1)]
-    return np.where(among[place] == keys, place, -1)
+def find(keys: Ints, others: Ints) -> Ints:
+    """The place of each key among the `others`, or -1."""
+    place = np.full(len(keys), -1)
+    hopeful = np.flatnonzero(sieve(keys, others))
+    known = np.flatnonzero(sieve(others, keys[hopeful]))
+    first = firsts(np.concatenate([others[known], keys[hopeful]], dtype=int))[len(known) :]
+    place[hopeful] = np.append(known, -1)[np.minimum(first, len(known))]
+    return place
+
+
+def among(keys: Ints, others: Ints) -> Flags:
+    return find(keys, others) >= 0
+
+
+def sieve(keys: Ints, others: Ints) -> Flags:
+    """A quick test that passes every key that is among the `others`, and few more."""
+    table = np.zeros(1 << min(len(others).bit_length() + 5, 22), bool)
+    table[others & len(table) - 1] = True
+    return table.take(keys & len(table) - 1)
 
 
 def logistic(log_odds: Floats) -> Floats:
     return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2))
 
 
-def first_true(cases: Mapping[Any, Flags], otherwise: str) -> Rows:
+def first_true(cases: Mapping[Any, Flags], otherwise: str) -> Column:
     """For each place, the name of the first case that holds there."""
     names = np.array([*map(str, cases), str(otherwise)], object)
     return names.take(np.select(list(cases.values()), range(len(cases)), len(cases)).astype(int))

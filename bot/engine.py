@@ -3,7 +3,6 @@
 from sqlite_utils import Database
 
 from bot.claims.analysis import Analysis, analyse
-from bot.claims.flagging import keep
 from bot.claims.ledger import Ledger
 from bot.claims.timeline import Told
 from bot.claims.window import ALL_TIME, Window
@@ -43,7 +42,7 @@ class Engine:
             for item in told
             if item.seen and item.outcome != Status.DISPUTED
         }
-        analysis = analyse(*window, self._settings, latest_words, judged)
+        analysis = analyse(window, self._settings, latest_words, judged)
         with writing(db):
             if events.revision(db, self._event) != revision:  # posts were erased meanwhile; the next tick will do
                 return []
@@ -53,7 +52,6 @@ class Engine:
                 events.revise(db, self._event)
             anchors = {item.claim: item.post for item in told if item.kind == "claim"}
             analysis = ledger.record(db, analysis, self._window.start, anchors)
-            keep(db, self._event, analysis)
             new = [] if quiet else self._choose(db, analysis, now, digest)
         self._ledger = ledger
         return new

@@ -41,7 +41,7 @@ def apply(db: Database, event: int, wanted: Sequence[Change], now: int) -> None:
     seqs = [each.seq for each in old]
     member = claims.holding(db, event, seqs)
     shaken = {claim for claim, role in member.values() if role == "witness"} if why != Why.AGED else set()
-    removal.delete(db, seqs)
+    removal.delete(db, event, seqs)
 
     same: dict[int, int] = {}  # the seq of each replacement that says what the old post did
     newer: dict[int, int] = {}  # and of each that does not

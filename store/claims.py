@@ -7,6 +7,8 @@ from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from store import tallies
+from store.database import insert
 from store.posts import COLUMNS, EVERYTHING, Choice, Post, is_common
 
 if TYPE_CHECKING:
@@ -98,23 +100,23 @@ _COMMON, _LEADING = 100_000, 4
 
 
 def clear(db: Database, event: int) -> None:
-    for table in ("claims", "members", "sources", "history", "verdicts", "flags", "looks"):
+    for table in ("claims", "members", "sources", "tallies", "history", "verdicts", "flags", "looks"):
         db.execute(f"delete from {table} where event = ?", [event])
 
 
-def save(db: Database, event: int, claims: Iterable[tuple[Any, ...]]) -> None:
-    values = ", ?" * len(Claim._fields)
-    db.conn.executemany(f"insert or replace into claims (event, {_FIELDS}) values ({event:d}{values})", claims)
+def save(db: Database, event: int, claims: Sequence[tuple[Any, ...]]) -> None:
+    row = f"({event:d}{', ?' * len(Claim._fields)})"
+    insert(db, f"insert or replace into claims (event, {_FIELDS}) values {{}}", row, claims)
 
 
-def save_members(db: Database, event: int, members: Iterable[tuple[int, int, str]]) -> None:
+def save_members(db: Database, event: int, members: Sequence[tuple[Any, ...]]) -> None:
     """Takes each post's seq, claim and role."""
-    db.conn.executemany(f"insert or replace into members values ({event:d}, ?, ?, ?)", members)
+    insert(db, "insert or replace into members values {}", f"({event:d}, ?, ?, ?)", members)
 
 
-def save_sources(db: Database, event: int, sources: Iterable[tuple[str, float, float]]) -> None:
+def save_sources(db: Database, event: int, sources: Sequence[tuple[Any, ...]]) -> None:
     """Takes each source's id, mood sensitivity and reliability."""
-    db.conn.executemany(f"insert or replace into sources values ({event:d}, ?, ?, ?)", sources)
+    insert(db, "insert or replace into sources values {}", f"({event:d}, ?, ?, ?)", sources)
 
 
 def retire(db: Database, event: int, ids: Iterable[int]) -> None:
@@ -224,14 +226,18 @@ def roles(db: Database, event: int, claim: int) -> dict[str, int]:
 
 def sources(db: Database, event: int, limit: int | None, choice: Choice = EVERYTHING) -> list[Source]:
     """Sources, by the number of claims that they are a witness of."""
+    counted = "select source_id, source, posts, witnessed from tallies where event = :event"
+    if (choice.start, choice.until) != (EVERYTHING.start, EVERYTHING.until):
+        counted = (
+            f"select {tallies.SUMS} from members cross join posts on seq = post"
+            " where members.event = :event and at >= :start and at < :until group by source_id"
+        )
     rows = db.execute(
-        """
-        select top.*, sensitivity, reliability from (
-            select source_id, source, count(*) as total, sum(role = 'witness' and original_source is null) as witnessed
-            from members cross join posts on seq = post where members.event = :event and at >= :start and at < :until
-            group by source_id order by witnessed desc, total desc, source_id limit :limit
-        ) as top left join sources on event = :event and sources.source_id = top.source_id
-        order by witnessed desc, total desc, top.source_id
+        f"""
+        select top.*, sensitivity, reliability
+        from ({counted} order by witnessed desc, posts desc, source_id limit :limit) as top
+        left join sources on event = :event and sources.source_id = top.source_id
+        order by witnessed desc, posts desc, top.source_id
         """,
         {"event": event, "limit": limit or -1, "start": choice.start, "until": choice.until},
     )

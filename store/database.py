@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,7 +15,11 @@ from store.errors import CalmwireError
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
+ROWS_AT_ONCE = 1000
 BUSY_TIMEOUT_S = 120  # a large tick holds the write lock for some seconds
+# For want of an adapter, sqlite3 looks long for a way to bind these, and most of a post's fields are one or the other.
+sqlite3.register_adapter(type(None), lambda _: None)
+sqlite3.register_adapter(bool, int)
 
 
 def path_from(variable: str, default: str) -> Path:
@@ -25,8 +30,8 @@ def default_path() -> Path:
     return path_from("CALMWIRE_DB", "calmwire.db")
 
 
-def connect(path: Path, *, create: bool = False) -> Database:
-    """Open the file at the current format. A connection works only on the thread that opened it."""
+def connect(path: Path, *, create: bool = False, any_thread: bool = False) -> Database:
+    """Open the file at the current format. Unless it is for `any_thread`, it works only on the one that opened it."""
     from sqlite_utils import Database  # which loads numpy: `--help` must not wait for that
 
     if not create and not path.exists():
@@ -34,12 +39,18 @@ def connect(path: Path, *, create: bool = False) -> Database:
             f"There is no database at {path}. Run `calmwire demo`, `replay` or `run` first, or set CALMWIRE_DB."
         )
     try:
-        db = Database(sqlite3.connect(path, timeout=BUSY_TIMEOUT_S), execute_plugins=False)
+        db = Database(
+            sqlite3.connect(path, timeout=BUSY_TIMEOUT_S, check_same_thread=not any_thread), execute_plugins=False
+        )
         _migrate(db, path)
     except sqlite3.DatabaseError as error:
         raise CalmwireError(f"Cannot open the database {path}: {error}. Check CALMWIRE_DB.") from error
     db.execute("pragma cache_size = -65536")
     return db
+
+
+def path_of(db: Database) -> Path:
+    return Path(db.execute("pragma database_list").fetchone()[2])
 
 
 def trade_durability_for_speed(db: Database) -> None:
@@ -81,6 +92,17 @@ def reading(db: Database) -> Iterator[None]:
     """Queries inside see one state of the file, whatever the daemon writes meanwhile."""
     with db.atomic():
         yield
+
+
+def insert(db: Database, statement: str, row: str, rows: Sequence[Sequence[object]]) -> int:
+    """Run an insert whose `{}` stands for its rows, each of the form `row`. Says how many were written.
+
+    Many rows to a statement are twice as fast as one, and other threads run while SQLite works through them.
+    """
+    whole = len(rows) - len(rows) % ROWS_AT_ONCE
+    groups = (list(chain.from_iterable(rows[n : n + ROWS_AT_ONCE])) for n in range(0, whole, ROWS_AT_ONCE))
+    written = db.conn.executemany(statement.format(", ".join([row] * ROWS_AT_ONCE)), groups).rowcount if whole else 0
+    return written + db.conn.executemany(statement.format(row), rows[whole:]).rowcount
 
 
 def prove_room(db: Database) -> None:

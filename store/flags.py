@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from enum import StrEnum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from store.claims import Aside
+from store.database import insert
 from store.posts import COLUMNS, Post
 
 if TYPE_CHECKING:
@@ -33,14 +34,13 @@ class Asking(NamedTuple):
     post: Post
 
 
-def save(db: Database, event: int, flags: Iterable[tuple[int, str, float]]) -> None:
+def save(db: Database, event: int, flags: Sequence[tuple[Any, ...]]) -> None:
     """Takes each post's seq, kind and score. Once a post is a request, no later analysis takes it off the queue."""
-    db.conn.executemany(
-        f"insert into flags values ({event:d}, ?, ?, ?) on conflict do update set kind = excluded.kind,"
-        " score = excluded.score where (kind, score) != (excluded.kind, excluded.score)"
-        " and (kind != 'request' or excluded.kind = 'request')",
-        flags,
+    statement = (
+        "insert into flags values {} on conflict do update set kind = excluded.kind, score = excluded.score"
+        " where (kind, score) != (excluded.kind, excluded.score) and (kind != 'request' or excluded.kind = 'request')"
     )
+    insert(db, statement, f"({event:d}, ?, ?, ?)", flags)
 
 
 def drop_figurative(db: Database, event: int, seqs: Sequence[int]) -> None:

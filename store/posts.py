@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from store.database import writing
+from store.database import insert, writing
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
@@ -81,11 +81,12 @@ def add(db: Database, event: int, posts: Sequence[Post], *, via: str | None = No
                 "delete from posts where event = ? and id = ? and not live", [(event, p.id) for p in posts]
             )
         before = db.execute("select coalesce(max(seq), 0) from posts").fetchone()[0]
-        added = db.conn.executemany(
-            f"insert or ignore into posts (event, live, {', '.join(Post._fields)}, via, checked_at)"
-            f" values ({event:d}, {bool(via):d}{', ?' * len(Post._fields)}, {'?, ?' if via else 'null, null'})",
+        added = insert(
+            db,
+            f"insert or ignore into posts (event, live, {', '.join(Post._fields)}, via, checked_at) values {{}}",
+            f"({event:d}, {bool(via):d}{', ?' * len(Post._fields)}, {'?, ?' if via else 'null, null'})",
             [(*post, via, now) for post in posts] if via else posts,
-        ).rowcount
+        )
         # Indexing in bulk is three times as fast as by trigger.
         db.execute("insert into posts_fts (rowid, text) select seq, text from posts where seq > ?", [before])
     return added

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from sqlite_utils import Database
 
-from store import events
+from store import events, tallies
 from store.database import small_cache, writing
 
 _GOING = "(select value from json_each(:seqs))"
@@ -25,9 +25,13 @@ def witnesses(db: Database, event: int, claim: int) -> int:
     return int(db.execute(sql, {"event": event, "claim": claim}).fetchone()[0])
 
 
-def delete(db: Database, seqs: Sequence[int]) -> None:
+def delete(db: Database, event: int, seqs: Sequence[int]) -> None:
+    names = {"event": event, "seqs": json.dumps(seqs)}
     db.execute("pragma secure_delete = on")
-    db.execute(f"delete from posts where seq in {_GOING}", {"seqs": json.dumps(seqs)})
+    tallies.count(db, event, seqs, -1)
+    writers = f"(select source_id from posts where seq in {_GOING})"
+    db.execute(f"delete from tallies where event = :event and source_id in {writers} and not posts", names)
+    db.execute(f"delete from posts where seq in {_GOING}", names)
 
 
 def unlink(db: Database, event: int, seqs: Sequence[int], same: Mapping[int, int]) -> None:
@@ -37,6 +41,7 @@ def unlink(db: Database, event: int, seqs: Sequence[int], same: Mapping[int, int
         db.conn.executemany(sql, [(new, old) for old, new in same.items()])
         sql = f"delete from [{table}] where event = :event and post in {_GOING}"
         db.execute(sql, {"event": event, "seqs": json.dumps(seqs)})
+    tallies.count(db, event, list(same.values()), 1)
     events.revise(db, event)
 
 

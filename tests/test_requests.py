@@ -85,6 +85,7 @@ def test_a_false_friend_cancels_no_longer_phrase():
 
 def test_the_tokeniser_remembers_no_links_or_mentions_and_only_so_many_words(monkeypatch):
     monkeypatch.setattr(tokens, "CHUNKS_KEPT", 20)
+    monkeypatch.setattr(tokens, "CHUNKS_PER_TEXT", 10)
     for n in range(100):
         found = tokenise([f"flood, word{n} @user_{n} https://t.co/{n}"])
         assert found.all[-2:].tobytes() == tokenise(["@user,https://t.co"]).all[::2].tobytes()

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
@@ -16,7 +18,7 @@ from bot.archives.parts import Part
 from bot.archives.rows import Converter
 from bot.archives.tally import Caveat, FileTally, Tally, where
 from store import events, posts
-from store.database import small_cache
+from store.database import connect, path_of, small_cache
 from store.errors import CalmwireError
 from store.posts import Post
 
@@ -54,22 +56,31 @@ def load(
     """Keeps every good row. `progress` gets the bytes read and their total, and `on_skip` each skipped row."""
     reading = _Reading(paths, hints or Hints(), on_skip)
     tally, found = reading.tally, reading.posts()
-    with small_cache(db, 16):
+    # One batch is stored while the next is read.
+    with closing(connect(path_of(db), any_thread=True)) as own, small_cache(own, 16), ThreadPoolExecutor(1) as writer:
+        stored: list[Future[tuple[int, int]]] = []
         while batch := list(islice(found, posts.BATCH)):
-            event = events.use(db, name).id
-            added = posts.add(db, event, batch)
-            if added < len(batch) and (clashing := ids.clashing(db, event, reading.from_rows)):
-                tally.caveats[Caveat.CLASHED] += len(clashing)
-                added += posts.add(db, event, clashing)
+            if stored:
+                stored[-1].result()
+            stored.append(writer.submit(_store, own, name, batch, reading.from_rows))
+            reading.from_rows = []
             tally.read += len(batch)
-            tally.added += added
             tally.caveats[Caveat.ANONYMOUS] += sum(not post.source_id for post in batch)
             progress(*reading.progress())
-            batch.clear()  # or two would be held at once
-            reading.from_rows.clear()
+        for added, clashed in map(Future.result, stored):
+            tally.added += added
+            tally.caveats[Caveat.CLASHED] += clashed
     if not tally.read:
         raise CalmwireError(tally.problem or f"There are no files in {paths[0]}. Give a file of posts.")
     return tally
+
+
+def _store(db: Database, name: str, batch: list[Post], from_rows: list[Post]) -> tuple[int, int]:
+    """How many posts were new, and how many had the id of another."""
+    event = events.use(db, name).id
+    added = posts.add(db, event, batch)
+    clashing = ids.clashing(db, event, from_rows) if added < len(batch) else []
+    return added + posts.add(db, event, clashing), len(clashing)
 
 
 class _Reading:
@@ -114,7 +125,8 @@ class _Reading:
         for place, entry in reader.entries(part, self._columns, self._hints.encoding):
             if isinstance(entry, dict):
                 try:
-                    self.from_rows.append(entry := converter.post(entry))
+                    entry = converter.post(entry)
+                    self.from_rows.append(entry)
                 except ValueError as error:
                     entry = Skip(str(error))
             if isinstance(entry, _WHOLE):

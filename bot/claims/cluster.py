@@ -10,7 +10,8 @@ from scipy import sparse
 from sparse_dot_topn import sp_matmul_topn
 
 from bot.arrays import Floats, Ints, best, number, total
-from bot.claims.vectors import dots, means
+from bot.claims.vectors import entries, means, paired, running
+from bot.cores import CORES, WORTH_A_THREAD
 
 # Each stage looks for neighbours afresh, then merges at each of its thresholds. The first finds copies.
 COSINE_STAGES = ((0.8, 0.8), (0.6, 0.48, 0.38), (0.32, 0.27, 0.23, 0.23))
@@ -59,19 +60,30 @@ def neighbours(
     """Pairs of a query and a centre that may reach the threshold, a few for each query."""
     if not queries.nnz or not centres.nnz:
         return np.zeros(0, int), np.zeros(0, int)
+    index = _index(centres, size)
+    threads = CORES if queries.shape[0] >= WORTH_A_THREAD else 1
+    found = sp_matmul_topn(sparse.csr_matrix(queries), index, NEIGHBOURS + 1, threshold * PARTIAL, n_threads=threads)
+    return np.repeat(np.arange(found.shape[0]), np.diff(found.indptr)), found.indices[: found.nnz]
+
+
+def _index(centres: sparse.csr_array, size: Floats | Ints) -> sparse.csr_matrix:
+    """Terms x groups. A common term keeps the groups in which it weighs most, and rather the big ones."""
     index = sparse.csr_matrix(centres.T)
-    # A common term keeps the groups in which it weighs most, and rather the big ones.
-    term = np.repeat(np.arange(index.shape[0]), np.diff(index.indptr))
-    merit = index.data * size[index.indices] ** 0.25
-    order = np.argsort(term - merit / (merit.max() + 1), kind="stable")
-    index.data[order[np.arange(len(order)) - index.indptr[term] >= INDEXED]] = 0
-    index.eliminate_zeros()
-    found = sp_matmul_topn(sparse.csr_matrix(queries), index, NEIGHBOURS + 1, threshold * PARTIAL).tocoo()
-    return found.row, found.col
+    lengths = np.diff(index.indptr)
+    if lengths.max() > INDEXED:
+        merit = index.data * (size**0.25)[index.indices]
+        rank = np.repeat(np.arange(len(lengths)), lengths) - merit / (merit.max() + 1)  # by term, and then best first
+        last = np.repeat(np.sort(rank)[index.indptr[:-1] + np.minimum(lengths, INDEXED) - 1], lengths)
+        kept, tied = rank < last, np.flatnonzero(rank == last)
+        term = index.indptr.searchsorted(tied, "right") - 1
+        room = INDEXED - np.diff(running(kept)[index.indptr])
+        kept[tied] = np.arange(len(tied)) - term.searchsorted(term) < room[term]
+        index = sparse.csr_matrix(entries(index, kept))
+    return index
 
 
 def _likeness(centres: sparse.csr_array, left: Ints, right: Ints, jaccard: bool) -> Floats:
-    shared = dots(centres[left], centres[right])
+    shared = paired(centres, left, centres, right)
     if not jaccard:
         return shared
     words = centres.sum(axis=1)

@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from bot.arrays import Flags, Floats, Ints, Rows, number, pair, total
+from bot.arrays import Flags, Floats, Ints, among, number, pair, total
 from bot.claims.cluster import neighbours
-from bot.claims.vectors import Terms, dots, indicator, means, unit
+from bot.claims.vectors import Terms, dots, indicator, means, paired, unit
 from bot.claims.witnesses import backed
+from bot.table import Table
 from bot.text.words import Kind
 
 CENTRAL = 0.35  # the share of a claim's texts that must use a word for it to be part of what the claim says
@@ -40,14 +41,15 @@ class Stances:
 
 def separate(cluster: Ints, stances: Stances) -> Ints:
     """Each text's cluster, cut in two where some texts deny or negate what others assert."""
-    texts, everyone = np.flatnonzero(np.diff(stances.negated.indptr)), np.ones(len(cluster))
+    negating, contradicting = (np.flatnonzero(np.diff(each.indptr)) for each in (stances.negated, stances.contradicted))
+    concerned = 1.0 * among(cluster, cluster[np.append(negating, contradicting)])
     # A word's share counts both sides, or one stray "survivors" would hide in a claim of "no survivors".
-    central = means(stances.asserted + stances.negated, cluster, everyone, faint=CENTRAL)
-    disputed = central * means(stances.asserted, cluster, everyone, faint=0)
+    central = means(stances.asserted + stances.negated, cluster, concerned, faint=CENTRAL)
+    disputed = central * means(stances.asserted, cluster, concerned, faint=0)
     opposed = stances.denies.copy()
-    opposed[texts] |= dots(stances.negated[texts], disputed[cluster[texts]]) > 0
+    opposed[negating] |= paired(stances.negated, negating, disputed, cluster[negating]) > 0
     # "The dam has not given way" negates no word of "the dam collapsed", but it is about the same dam.
-    opposed |= dots(stances.contradicted, central.sign()[cluster]) >= 2
+    opposed[contradicting] |= paired(stances.contradicted, contradicting, central.sign(), cluster[contradicting]) >= 2
     return number(pair(cluster, opposed))[0]
 
 
@@ -68,7 +70,7 @@ def find(
     stances: Stances,
     vectors: sparse.csr_array,
     centres: sparse.csr_array,
-    speakers: Rows,
+    speakers: Table,
     heard: Flags,
     place: Ints,
 ) -> Denials:
@@ -83,8 +85,10 @@ def find(
     statements = unit(vectors[texts] * stances.contradicted[texts])
     size = np.bincount(claim)
     query, target = neighbours(statements, centres, size, ABOUT_THE_SAME)
+    if not len(query):
+        return Denials(query, query, np.zeros(0), np.zeros(0))
     text, statement, centre = texts[query], statements[query], unit(centres[target])
-    said = means(stances.asserted - stances.negated, claim, np.ones(len(claim)), faint=CENTRAL)[target]
+    said = means(stances.asserted - stances.negated, claim, 1.0 * among(claim, target), faint=CENTRAL)[target]
     # In a small claim, two texts' words must not add up to a statement that neither makes.
     said.data = (said.data >= np.repeat(CENTRAL + 0.6 / size[target], np.diff(said.indptr))).astype(np.float32)
     negated = stances.negated[text] * stances.contradicted[text]

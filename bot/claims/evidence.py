@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.sparse import csr_array
 
-from bot.arrays import Floats, Ints, Rows, find, number, pair, total
+from bot.arrays import Floats, Ints, find, number, pair, total
 from bot.claims.grouping import Grouping
 from bot.claims.standing import Standing
 from bot.claims.witnesses import Role
 from bot.settings import Method
+from bot.table import Table
 from bot.truth.pooled import PRIOR, Testimony, pooled
 from bot.truth.reports import Estimate, Reports
 
@@ -30,7 +31,7 @@ class Scores:
     terms: dict[str, Floats]  # under `pooled`, the parts of each claim's log-odds
 
 
-def weigh(posts: Rows, source: Ints, grouping: Grouping, standing: Standing, method: str) -> Scores:
+def weigh(posts: Table, source: Ints, grouping: Grouping, standing: Standing, method: str) -> Scores:
     reacting, target = _reactions(posts, grouping.claim)
     reactions = total(target, np.ones(len(target)), grouping.claims)
     shape = int(source.max(initial=-1)) + 1, grouping.claims
@@ -64,7 +65,7 @@ def weigh(posts: Rows, source: Ints, grouping: Grouping, standing: Standing, met
     return Scores(estimate, reactions, terms | {"support": estimate.score - other_evidence - PRIOR})
 
 
-def _reactions(posts: Rows, claim: Ints) -> tuple[Ints, Ints]:
+def _reactions(posts: Table, claim: Ints) -> tuple[Ints, Ints]:
     """The posts that reply or quote, and the claim at the head of each one's thread.
 
     Each source counts once for a claim, and a new account not at all, so that a swarm cannot shout one down.

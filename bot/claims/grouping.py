@@ -6,19 +6,21 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from bot.arrays import Flags, Floats, Ints, Rows, best, find, number, pair, total
+from bot.arrays import Column, Flags, Floats, Ints, best, find, number, pair, total
 from bot.claims import denials, subjects, timeline
 from bot.claims.cluster import cluster
-from bot.claims.vectors import Terms, dots, means, unit
+from bot.claims.vectors import Terms, means, paired, unit
 from bot.claims.verdicts import regroup
 from bot.claims.witnesses import Prose, Role, roles
+from bot.cores import beside
 from bot.settings import Method, Mood, Settings, Similarity
+from bot.table import Table
 from bot.text.tokens import unpack
-from bot.text.words import Kind
 from store.verdicts import Verdict
 
 COMMON = 0.03  # the share of texts from which a word is one of the event's own, and tells a reader nothing
 SURELY_MOODY = 0.3
+_OWN_COLUMNS = np.uint32(0x9E3779B9)  # turns the terms of texts that are kept apart into others
 
 
 @dataclass(frozen=True)
@@ -39,30 +41,30 @@ class Grouping:
     def claims(self) -> int:
         return int(self.centres.shape[0])
 
-    def total(self, values: Rows) -> Floats:
+    def total(self, values: Column) -> Floats:
         """The sum of a value over each claim's posts."""
         return total(self.claim, values, self.claims)
 
-    def mean(self, values: Rows) -> Floats:
+    def mean(self, values: Column) -> Floats:
         return self.total(values) / np.bincount(self.claim)
 
-    def among_witnesses(self, values: Rows) -> Floats:
+    def among_witnesses(self, values: Column) -> Floats:
         return self.total(values * (self.role == Role.WITNESS))
 
 
-def group(posts: Rows, tokens: Rows, settings: Settings, told: Ints, verdicts: Sequence[Verdict]) -> Grouping:
+def group(posts: Table, settings: Settings, told: Ints, verdicts: Sequence[Verdict]) -> Grouping:
     """Clusters the distinct texts, then cuts and joins the clusters by what their texts say."""
     # Replies borrow their parent's words to say something else, so they cluster among themselves.
     apart = posts["chat"] & (not settings.paper)
     text, first = number(pair(posts["text_key"], apart))
     texts, apart = posts.take(first), apart[first]
     jaccard = settings.similarity == Similarity.jaccard
-    terms = Terms.of(unpack(tokens[first].tolist()), "word" if jaccard else "term", apart)
-    vectors, words, stances = terms.tfidf(apart), terms.sets(), denials.Stances.of(terms)
-    place = find(posts["place"], terms.keys)
-    is_prose = ~terms.tokens.are(Kind.TAG | Kind.NUMBER)
-    prose = Prose(terms.matrix(is_prose), terms.pairs().matrix(is_prose))
-    topic, copies = cluster(words if jaccard else vectors, jaccard=jaccard)
+    tokens = unpack(texts["tokens"].tolist())
+    terms = Terms.of(tokens, tokens.all["word" if jaccard else "term"] ^ apart[tokens.text] * _OWN_COLUMNS)
+    vectors, words, place = terms.tfidf(apart), terms.sets, find(posts["place"], terms.keys)
+    with beside(lambda: (denials.Stances.of(terms), Prose.of(terms), terms.names()), len(first)) as meanwhile:
+        topic, copies = cluster(words if jaccard else vectors, jaccard=jaccard)
+        stances, prose, names = meanwhile()
     claim = topic[text]
     fates: list[tuple[int, int, timeline.Fate]] = []
 
@@ -99,11 +101,11 @@ def group(posts: Rows, tokens: Rows, settings: Settings, told: Ints, verdicts: S
     return Grouping(
         claim,
         role,
-        dots(vectors, centres[owner])[wording],
+        paired(vectors, np.arange(len(owner)), centres, owner)[wording],
         specific[text],
         place,
         centres,
-        terms.names(),
+        names,
         denied,
         changes,
     )

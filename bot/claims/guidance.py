@@ -7,8 +7,9 @@ import numpy as np
 from sqlite_utils import Database
 
 from bot import lists
-from bot.arrays import Rows, find, pair
+from bot.arrays import among, find, pair
 from bot.settings import Settings
+from bot.table import Table
 from bot.text import intent
 from bot.text.classifiers import EVERY_TEXT, Classifiers, as_shipped
 from bot.text.intent import INTENTS, REQUEST
@@ -67,17 +68,18 @@ class Guidance:
             self.classifiers = Classifiers(taught(db, self._event), self._clues)
         return before != self._models
 
-    def apply(self, db: Database, posts: Rows) -> None:
+    def apply(self, db: Database, posts: Table) -> None:
         """Settles which of the window's posts are calls for help and which are set aside. Reposts follow originals."""
         labelled = labels.intents(db, self._event)
         place = find(np.array([seq for seq, _ in labelled], int), posts["seq"])
         given = np.array([INTENTS.index(label) for _, label in labelled], int)[place >= 0]
         label = find(posts["id_key"], posts["id_key"][place[place >= 0]])
-        posts["intent"][label >= 0] = given[label[label >= 0]]
+        posts["intent"] = np.where(label >= 0, np.append(given, 0)[label], posts["intent"])
         posts["calls"] = posts["intent"] == REQUEST
 
-        restored = np.isin(posts["seq"], flags.restored(db, self._event))
-        restored = np.isin(posts["text_key"], posts["text_key"][restored])
-        posts["emergency"][restored] = np.maximum(posts["emergency"][restored], 0.5)  # or it would be off topic instead
-        posts["figurative"] &= ~restored & ~posts["calls"]
+        restored = among(posts["seq"], np.array(flags.restored(db, self._event), int))
+        restored = among(posts["text_key"], posts["text_key"][restored])
+        # Or it would be off topic instead.
+        posts["emergency"] = np.maximum(posts["emergency"], restored * np.float32(0.5))
+        posts["figurative"] = posts["figurative"] & ~restored & ~posts["calls"]
         posts["text_key"] = pair(posts["text_key"], 2 * posts["calls"] + posts["figurative"])

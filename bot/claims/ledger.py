@@ -1,19 +1,23 @@
 """Gives each tick's claims their lasting ids, and writes what changed."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from operator import itemgetter
 
 import numpy as np
 from sqlite_utils import Database
 
-from bot.arrays import Flags, Ints, Rows, best, find, number, pair
+from bot.arrays import Flags, Ints, among, best, find, number, pair
+from bot.claims import flagging
 from bot.claims.analysis import CLAIM, SOURCE, Analysis
 from bot.claims.witnesses import Role
+from bot.table import Table
 from store import claims as stored
+from store import tallies
 
-MEMBER = np.dtype([("post", int), ("claim", int), ("role", int)])
+MEMBER = {"post": int, "claim": int, "role": int}
 _ROLE_NAMES = np.array([role.name.lower() for role in Role], object)
-_VERDICTS = [stored.Status.CONFIRMED, stored.Status.REJECTED]
+_VERDICTS = [stored.Status.CONFIRMED.value, stored.Status.REJECTED.value]
 _ASSESSMENT = ["neutral", "credibility", "status", "rival", "support", "authority", "doubt", "dispute"]
 
 
@@ -22,46 +26,54 @@ class Ledger:
 
     def __init__(self, db: Database, event: int) -> None:
         self._event, self._last_id = event, stored.last_id(db, event)
-        self._claims = np.array(stored.current(db, event), CLAIM)
+        self._claims = Table.of(CLAIM, stored.current(db, event))
         members = [(post, claim, Role[role.upper()]) for post, claim, role in stored.current_members(db, event)]
-        self._members = np.array(members, MEMBER)
-        self._sources = np.zeros(0, SOURCE)
+        self._members = Table.of(MEMBER, members)
+        self._sources, self._flags = Table.of(SOURCE), Table.of(flagging.FLAG)
 
     def record(self, db: Database, analysis: Analysis, start: int, anchors: Mapping[int, int]) -> Analysis:
         """Store the analysis, and return it with lasting ids. `anchors` maps told claims' ids to their posts."""
         seqs, claim = analysis.posts["seq"], analysis.grouping.claim
-        member = find(seqs, self._members["post"])
-        was = _rows_at(self._members, member)
+        was = _rows_with(self._members, "post", seqs)
+        is_new = was["post"] == 0
         ids, merges = self._match(was["claim"], claim, seqs, anchors, len(analysis.claims))
 
-        claims = analysis.claims.copy()
+        claims = Table({name: analysis.claims[name].copy() for name in CLAIM})
         claims["id"], claims["rival"] = ids, np.append(ids, 0)[claims["rival"]]
-        before = _rows_at(self._claims, find(ids, self._claims["id"]))
-        official_news = analysis.grouping.total(analysis.posts["official"] & (member < 0)) > 0
-        new_witness = analysis.grouping.among_witnesses(member < 0) > 0
+        before = _rows_with(self._claims, "id", ids)
+        official_news = analysis.grouping.total(analysis.posts["official"] & is_new) > 0
+        new_witness = analysis.grouping.among_witnesses(is_new) > 0
         challenged = np.append(new_witness | official_news, False)[analysis.claims["rival"]]
         fading = _remember(claims, before, start, seqs, official_news, challenged)
         claims["tier"] = claims["tier"] % stored.PAST_TIER + stored.PAST_TIER * (analysis.claims["last_at"] < start)
-
-        members = np.zeros(len(seqs), MEMBER)
-        members["post"], members["claim"], members["role"] = seqs, ids[claim], analysis.grouping.role
         # A copy does not become a witness because its original has left the window.
-        stays = fading[claim] & (was["claim"] == members["claim"])
-        members["role"][stays] = was["role"][stays]
-        moved = np.sort(members[members != was], order="post")
+        stays = fading[claim] & (was["claim"] == ids[claim])
+        role = np.where(stays, was["role"], analysis.grouping.role)
+        members = Table({"post": seqs, "claim": ids[claim], "role": role})
 
-        stored.retire(db, self._event, np.setdiff1d(self._claims["id"], ids).tolist())
-        stored.save(db, self._event, claims[claims != before].tolist())
-        rows = zip(moved["post"].tolist(), moved["claim"].tolist(), _ROLE_NAMES[moved["role"]], strict=True)
-        stored.save_members(db, self._event, rows)
+        gone = self._claims["id"][~among(self._claims["id"], ids)]
+        stored.retire(db, self._event, sorted(set(gone.tolist()).difference(id for _, id in merges)))
+        stored.save(db, self._event, _changed(claims, before, CLAIM).rows(CLAIM))
+        self._save_members(db, members, was)
         stored.merge(db, self._event, merges)
-        sources = analysis.sources
-        known = _rows_at(self._sources, find(sources["key"], self._sources["key"]))
-        stored.save_sources(
-            db, self._event, sorted(sources[sources != known][["id", "sensitivity", "reliability"]].tolist())
-        )
-        self._claims, self._members, self._sources = claims, members, sources
+        self._save_sources(db, analysis.sources)
+        flags = flagging.flags(analysis.posts)
+        flagging.save(db, self._event, _changed(flags, _rows_with(self._flags, "post", flags["post"]), flagging.FLAG))
+        self._claims, self._members, self._sources, self._flags = claims, members, analysis.sources, flags
         return replace(analysis, claims=claims)
+
+    def _save_members(self, db: Database, members: Table, was: Table) -> None:
+        moved = _changed(members, was, MEMBER)
+        moved["role"] = _ROLE_NAMES[moved["role"]]
+        recast = (was["post"] == 0) | ((was["role"] == Role.WITNESS) != (members["role"] == Role.WITNESS))
+        with tallies.kept(db, self._event, np.sort(members["post"][recast]).tolist()):
+            stored.save_members(db, self._event, moved.rows(MEMBER))
+
+    def _save_sources(self, db: Database, sources: Table) -> None:
+        known = _rows_with(self._sources, "key", sources["key"])
+        changed = _changed(sources, known, ["key", "sensitivity", "reliability"])
+        rows = changed.rows(["id", "sensitivity", "reliability"])
+        stored.save_sources(db, self._event, sorted(rows, key=itemgetter(0)))
 
     def _match(
         self, old: Ints, claim: Ints, seqs: Ints, anchors: Mapping[int, int], claims: int
@@ -86,16 +98,23 @@ class Ledger:
         fresh = np.flatnonzero(lasting == 0)
         lasting[fresh] = self._last_id + 1 + np.arange(len(fresh))
         self._last_id += len(fresh)
-        lost = (lasting[targets] != ids) & np.isin(ids, self._claims["id"])
+        lost = (lasting[targets] != ids) & among(ids, self._claims["id"])
         return lasting, list(zip(lasting[targets][lost].tolist(), ids[lost].tolist(), strict=True))
 
 
-def _rows_at(rows: Rows, places: Ints) -> Rows:
-    """A place of -1 gives a row of zeros."""
-    return np.append(rows, np.zeros(1, rows.dtype))[places]
+def _rows_with(table: Table, key: str, keys: Ints) -> Table:
+    """The row that has each key, or else one of zeros."""
+    return table.with_blank().take(find(keys, table[key]))
 
 
-def _remember(claims: Rows, before: Rows, start: int, seqs: Ints, official_news: Flags, challenged: Flags) -> Flags:
+def _changed(new: Table, old: Table, columns: Iterable[str]) -> Table:
+    """The rows that differ, in order of the first column, which is the order that the store takes fastest."""
+    key, *_ = columns
+    places = np.flatnonzero(np.any([new[name] != old[name] for name in columns], axis=0))
+    return new.take(places[np.argsort(new[key][places])])
+
+
+def _remember(claims: Table, before: Table, start: int, seqs: Ints, official_news: Flags, challenged: Flags) -> Flags:
     """A claim whose posts are leaving the window has not lost its evidence, nor has a rumour lost its denial.
 
     It sinks in the ranking but keeps its assessment, until it gains more witnesses than it ever had, its rival
@@ -106,14 +125,15 @@ def _remember(claims: Rows, before: Rows, start: int, seqs: Ints, official_news:
     weaker = fading & (claims["witnesses"] <= before["witnesses"])
     for name in ("witnesses", "posts"):
         claims[name][fading] = np.maximum(claims[name], before[name])[fading]
-    no_worse = ~challenged | (before["status"] == stored.Status.SUPERSEDED) & (claims["status"] != before["status"])
-    judged = np.isin(claims["status"], _VERDICTS) | np.isin(before["status"], _VERDICTS)
+    was_superseded = before["status"] == stored.Status.SUPERSEDED.value
+    no_worse = ~challenged | was_superseded & (claims["status"] != before["status"])
+    judged = np.any([each["status"] == verdict for each in (claims, before) for verdict in _VERDICTS], axis=0)
     held = weaker & no_worse & ~official_news & ~judged
     was_contested = claims["rival"] > 0
     for name in _ASSESSMENT:
         claims[name][held] = before[name][held]
     contested = held & ((before["rival"] > 0) | was_contested)
     claims["aside"][contested], claims["tier"][contested] = (before["aside"][contested], before["tier"][contested])
-    gone = held & ~np.isin(before["post"], seqs)
+    gone = held & ~among(before["post"], seqs)
     claims["post"][gone] = before["post"][gone]
     return np.asarray(fading)

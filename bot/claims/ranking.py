@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from bot.arrays import Flags, Floats, Ints, Rows, best, first_true, total
+from bot.arrays import Column, Flags, Floats, Ints, best, first_true, total
 from bot.claims.evidence import Scores
 from bot.claims.grouping import Grouping
 from bot.claims.standing import Standing
 from bot.claims.timeline import Fate
 from bot.claims.vectors import indicator
 from bot.claims.witnesses import Role
+from bot.table import Table
 from bot.text.details import Changes
 from store.claims import Aside
 
@@ -24,14 +25,14 @@ TIERS[Aside.CALL] = 2
 LAST_TIER = 3
 
 
-def quotable(posts: Rows, grouping: Grouping) -> Flags:
+def quotable(posts: Table, grouping: Grouping) -> Flags:
     plain = (
         posts["whole"] & posts["stands_alone"] & ~posts["reply"] & ~posts["advert"] & (grouping.role == Role.WITNESS)
     )
     return np.asarray(plain & ~posts["private"] | notices(posts))
 
 
-def notices(posts: Rows) -> Flags:
+def notices(posts: Table) -> Flags:
     """Officials' posts that tell something. Their thanks and greetings do not."""
     plain = (posts["neutral"] > 0.5) | ~posts["feels"]
     reports = posts["warns"] | plain & (posts["stands_alone"] | posts["instructs"])
@@ -41,7 +42,7 @@ def notices(posts: Rows) -> Flags:
     return np.asarray(posts["official"] & (informs | posts["alert"]) & ~posts["calls"])
 
 
-def informativeness(posts: Rows) -> Floats:
+def informativeness(posts: Table) -> Floats:
     """How much each post tells, as log-odds: it reads as a report of an emergency, and has many words that matter."""
     neutral, emergency = (posts[field].clip(1e-4, 1 - 1e-4) for field in ("neutral", "emergency"))
     return np.asarray(
@@ -49,7 +50,7 @@ def informativeness(posts: Rows) -> Floats:
     )
 
 
-def shown_posts(posts: Rows, grouping: Grouping) -> Ints:
+def shown_posts(posts: Table, grouping: Grouping) -> Ints:
     """For each claim, the place of the post that tells it best: an official's latest notice, if there is one."""
     merit = (
         100 * quotable(posts, grouping)
@@ -74,7 +75,7 @@ def shown_posts(posts: Rows, grouping: Grouping) -> Ints:
     )
 
 
-def importance(posts: Rows, grouping: Grouping, standing: Standing, scores: Scores, shown: Ints) -> Floats:
+def importance(posts: Table, grouping: Grouping, standing: Standing, scores: Scores, shown: Ints) -> Floats:
     """How much a reader needs each claim: credible, plainly a report, about harm, and widely noticed."""
 
     def typical(field: str) -> Floats:
@@ -100,9 +101,10 @@ def importance(posts: Rows, grouping: Grouping, standing: Standing, scores: Scor
     )
 
 
-def set_aside(posts: Rows, grouping: Grouping, standing: Standing, neutral: Floats, shown: Ints) -> Rows:
+def set_aside(posts: Table, grouping: Grouping, standing: Standing, neutral: Floats, shown: Ints) -> Column:
     """Why each claim is no news, or ""."""
-    vouched = notices(posts)[shown] | (standing.verdict > 0)
+    post = posts.take(shown)
+    vouched = notices(post) | (standing.verdict > 0)
     emergency = grouping.mean(posts["emergency"] * ~posts["advert"])
     # Real news is copied too, but with its link.
     pushers = grouping.total(
@@ -126,13 +128,13 @@ def set_aside(posts: Rows, grouping: Grouping, standing: Standing, neutral: Floa
 
 
 def same_story(
-    posts: Rows, grouping: Grouping, shown: Ints, left: Ints, right: Ints, cosine: Floats | float = REPEAT
+    posts: Table, grouping: Grouping, shown: Ints, left: Ints, right: Ints, cosine: Floats | float = REPEAT
 ) -> Flags:
     """Whether each left claim would be old news to a reader who had each right one.
 
     Notices for two places, or of two states, share most of their words and are not the same.
     """
-    one, other = posts[shown[left]][:, None], posts[shown[right]]
+    one, other = posts.take(shown[left][:, None]), posts.take(shown[right])
     ours, theirs = grouping.centres[left], grouping.centres[right]
     here, there = (indicator(grouping.place[shown[side]], ours.shape[1]) for side in (left, right))
     likeness, names_ours, names_theirs = (
@@ -152,11 +154,11 @@ def same_story(
     return np.asarray(np.where(detailed, np.where(is_state, same_detail, by_count), by_words))
 
 
-def repeats(posts: Rows, grouping: Grouping, shown: Ints, order: Ints) -> Ints:
+def repeats(posts: Table, grouping: Grouping, shown: Ints, order: Ints) -> Ints:
     """Those of the ranked claims that tell the story of a higher one."""
     top = order[:COMPARED]
     alike, repeated = same_story(posts, grouping, shown, top, top), np.zeros(len(top), bool)
     for place in range(len(top)):
         if not repeated[place]:
             repeated[place + 1 :] |= alike[place + 1 :, place]
-    return top[repeated & ~notices(posts[shown[top]])]
+    return top[repeated & ~notices(posts.take(shown[top]))]

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bot.arrays import Ints, Rows, best, first_true
+from bot.arrays import Column, Ints, best, first_true
 from bot.claims.grouping import Grouping
 from bot.claims.timeline import Fate
 from bot.claims.witnesses import Role, backed
+from bot.table import Table
 from store.claims import Status
 from store.posts import NO_TIME
 
@@ -26,7 +27,7 @@ class Standing:
     verdict: Ints  # 1 where a reviewer confirmed it, and -1 where one rejected it
 
     @property
-    def status(self) -> Rows:
+    def status(self) -> Column:
         cases = {
             Status.CONFIRMED: (self.verdict > 0) & (self.fate == Fate.STANDS),
             Status.REJECTED: self.verdict < 0,
@@ -37,7 +38,7 @@ class Standing:
         return first_true(cases, Status.REPORTED)
 
 
-def judge(posts: Rows, grouping: Grouping, verdict: Ints) -> Standing:
+def judge(posts: Table, grouping: Grouping, verdict: Ints) -> Standing:
     witnesses = grouping.among_witnesses(np.ones(len(posts))).astype(int)
     backing = grouping.among_witnesses(backed(posts))
     began, official_at = np.full(grouping.claims, NEVER), np.full(grouping.claims, -1)

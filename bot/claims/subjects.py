@@ -3,8 +3,9 @@
 import numpy as np
 from scipy import sparse
 
-from bot.arrays import Flags, Ints, Rows, best, number, pair
+from bot.arrays import Flags, Ints, best, number, pair
 from bot.claims.vectors import Terms, dots, means, unit
+from bot.table import Table
 from bot.text.classifiers import unknown
 from bot.text.details import Changes
 from bot.text.words import Kind
@@ -27,7 +28,7 @@ def by_place(cluster: Ints, place: Ints, vectors: sparse.csr_array) -> Ints:
     main_site = best(cluster[first], np.bincount(site), cluster.max() + 1)
     main = np.append(place[first], 0)[main_site][cluster]
     names_main = vectors[np.arange(len(cluster)), main] > 0
-    beside_main = means(vectors, cluster, names_main + 1e-9, faint=1e-6)
+    beside_main = means(vectors, cluster, (names_main + 1e-9) * (main_site >= 0)[cluster], faint=1e-6)
     leaves = np.zeros(len(cluster), bool)
     leaves[placed] = beside_main[cluster[placed], place[placed]] == 0
     return number(pair(cluster, np.where(leaves, place, -1)))[0]
@@ -44,6 +45,8 @@ def by_caller(cluster: Ints, calls: Flags, terms: Terms) -> Ints:
     Two families ask in much the same words, and handling one must not close the other's call.
     """
     tokens = terms.tokens
+    if not calls.any():
+        return cluster
     named = tokens.are(Kind.CAPITAL) & calls[tokens.text]
     named[named] = unknown(tokens.all["word"][named])
     telling = terms.matrix(calls[tokens.text] & (tokens.are(Kind.NUMBER) | named) & ~tokens.are(Kind.TAG))
@@ -67,7 +70,7 @@ def by_notice(cluster: Ints, official: Flags, words: sparse.csr_array) -> Ints:
     return number(cluster)[0]
 
 
-def by_detail(cluster: Ints, texts: Rows, place: Ints, terms: Terms, detailed: Flags) -> Ints:
+def by_detail(cluster: Ints, texts: Table, place: Ints, terms: Terms, detailed: Flags) -> Ints:
     """Texts that give values for the same thing form one group, whatever the values."""
     is_state = detailed & (texts["changes"] == Changes.FREELY)  # its subject names its place
     group, first = number(pair(np.where(is_state, -1, cluster), np.where(detailed, texts["subject"], 0)))

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot.arrays import Flags, Ints, Rows, number, pair
+from bot.arrays import Flags, Ints, number, pair
 from bot.claims.witnesses import backed
+from bot.table import Table
 from bot.text.details import Changes
 
 # A toll that grows this many times over needs more evidence, and at the bound it may be another disaster's.
@@ -79,7 +80,7 @@ class Phase:
 
 
 def follow(
-    posts: Rows, group: Ints, detailed: Flags, witness: Flags, told: Ints
+    posts: Table, group: Ints, detailed: Flags, witness: Flags, told: Ints
 ) -> tuple[Ints, list[tuple[int, int, Fate]]]:
     """Each post's phase within its group, and (post, rival post, fate) for each phase that does not stand."""
     phase, fates = np.zeros(len(posts), int), []
@@ -87,24 +88,10 @@ def follow(
     _, first = number(pair(group[places], posts["value"][places].view(int)))
     places = places[np.bincount(group[places[first]])[group[places]] > 1]
     places = places[np.lexsort((posts["written_at"][places], group[places]))]
-    rows = posts[places]
-    columns = places, rows["value"], witness[places], rows["official"], backed(rows), rows["newsroom"]
-    reports = list(
-        map(
-            Report,
-            *(
-                column.tolist()
-                for column in (
-                    *columns,
-                    rows["revises"],
-                    rows["at_least"],
-                    told[places],
-                    rows["written_at"],
-                    rows["place"],
-                )
-            ),
-        )
-    )
+    rows = posts.take(places)
+    rows |= Table({"site": rows["place"], "at": rows["written_at"], "backed": backed(rows)})
+    rows |= Table({"place": places, "counts": witness[places], "told": told[places]})
+    reports = list(map(Report._make, rows.rows(Report._fields)))
     starts = np.flatnonzero(np.diff(group[places], prepend=-1)).tolist()
     for start, end in zip(starts, [*starts[1:], len(places)], strict=False):
         phases = _phases(reports[start:end], Changes(rows["changes"][start]))

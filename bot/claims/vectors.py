@@ -1,63 +1,69 @@
 """Texts as rows of a sparse matrix, with a column for each term in the window."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
-from bot.arrays import Flags, Floats, Ints
+from bot.arrays import Flags, Floats, Ints, number, total
+from bot.cores import CORES, WORTH_A_THREAD, in_threads
 from bot.text.tokens import Tokens
 from bot.text.words import Kind
 
 TAG_WEIGHT = 0.5  # a hashtag names the event more often than the news
 RARITY_DISCOUNT = 0.4  # a term that hardly recurs can only keep texts apart, so it counts for less
+LARGEST_PIECE = 100_000  # rows
 
 
 @dataclass(frozen=True)
 class Terms:
-    """The window's tokens, and the column of each."""
+    """The window's tokens, and where each stands in a matrix of texts x terms."""
 
     tokens: Tokens
-    column: Ints
     keys: Ints  # the hash of each column's term, in order
+    cell: Ints  # each token's place among the matrix's entries
+    sets: sparse.csr_array  # with a one for each term that a text has
 
     @classmethod
-    def of(cls, tokens: Tokens, field: str, apart: Flags) -> "Terms":
-        """Texts that are `apart` get columns of their own, so they never cluster with the others."""
-        keys = tokens.all[field] ^ apart[tokens.text] * np.uint32(0x9E3779B9)
-        distinct, column = np.unique(keys, return_inverse=True)
-        return cls(tokens, column.astype(np.int32), distinct)
+    def of(cls, tokens: Tokens, keys: Ints) -> "Terms":
+        term, first = number(keys)
+        order = keys[first].argsort()
+        rank = np.empty(len(order), np.int32)
+        rank[order] = np.arange(len(order))
+        # Each text's terms are put in order once, and every matrix is then a choice among the same entries.
+        shape, starts = (tokens.texts, len(order)), tokens.starts.astype(np.int32)
+        places = sparse.csr_array((np.arange(len(keys), dtype=np.int32), rank.take(term), starts), shape)
+        places.sort_indices()
+        distinct = (np.diff(places.indices, prepend=-1) | np.diff(tokens.text, prepend=-1)) != 0
+        cell, before = np.empty(len(keys), np.int32), running(distinct)
+        cell[places.data] = before[1:] - 1
+        sets = sparse.csr_array((np.ones(before[-1], np.float32), places.indices[distinct], before[starts]), shape)
+        return cls(tokens, keys[first[order]], cell, sets)
 
-    def matrix(self, weights: Floats | Flags) -> sparse.csr_array:
-        """Texts x terms, given a weight from 0 to 1 for each token."""
-        chosen = np.flatnonzero(weights)
-        starts = np.concatenate([[0], np.bincount(self.tokens.text[chosen], minlength=self.tokens.texts).cumsum()])
-        entries = weights[chosen].astype(np.float32), self.column[chosen], starts.astype(np.int32)
-        matrix = sparse.csr_array(entries, (self.tokens.texts, len(self.keys)))
-        matrix.sum_duplicates()
-        np.minimum(matrix.data, 1, out=matrix.data)
-        return matrix
+    def matrix(self, chosen: Flags) -> sparse.csr_array:
+        """With a one for each term of the chosen tokens."""
+        kept = np.zeros(self.sets.nnz, bool)
+        kept[self.cell[chosen]] = True
+        return entries(self.sets, kept)
 
     def pairs(self) -> "Terms":
         """Each term joined to the one before it, which is how word order shows."""
-        joined = self.tokens.all.copy()
-        joined["term"][1:] += joined["term"][:-1] * 31 * (np.diff(self.tokens.text) == 0)
-        return Terms.of(replace(self.tokens, all=joined), "term", np.zeros(self.tokens.texts, bool))
+        joined = self.tokens.all["term"].copy()
+        joined[1:] += joined[:-1] * 31 * (np.diff(self.tokens.text) == 0)
+        return Terms.of(self.tokens, joined)
 
     def names(self) -> Flags:
         """Which terms are nearly always written with a capital."""
-        uses = np.bincount(self.column)
-        return np.asarray(np.bincount(self.column, self.tokens.are(Kind.CAPITAL)) >= 0.8 * uses)
-
-    def sets(self) -> sparse.csr_array:
-        return self.matrix(np.ones(len(self.column), bool))
+        column = self.sets.indices[self.cell]
+        return np.asarray(np.bincount(column, self.tokens.are(Kind.CAPITAL)) >= 0.8 * np.bincount(column))
 
     def tfidf(self, apart: Flags) -> sparse.csr_array:
-        matrix = self.matrix(np.where(self.tokens.are(Kind.TAG), TAG_WEIGHT, 1))
-        frequency = np.bincount(matrix.indices, minlength=len(self.keys))[matrix.indices]
-        texts = np.repeat(np.where(apart, apart.sum(), (~apart).sum()), np.diff(matrix.indptr))
-        matrix.data *= (np.log((1 + texts) / (1 + frequency)) + 1) * (1 - RARITY_DISCOUNT / frequency)
-        return unit(matrix)
+        columns, starts = self.sets.indices, self.sets.indptr
+        weights = total(self.cell, np.where(self.tokens.are(Kind.TAG), TAG_WEIGHT, 1)).clip(max=1)
+        frequency = np.bincount(columns, minlength=len(self.keys))[columns]
+        texts = np.repeat(np.where(apart, apart.sum(), (~apart).sum()), np.diff(starts))
+        weights *= (np.log((1 + texts) / (1 + frequency)) + 1) * (1 - RARITY_DISCOUNT / frequency)
+        return unit(sparse.csr_array((weights.astype(np.float32), columns, starts), self.sets.shape))
 
 
 def unit(matrix: sparse.csr_array) -> sparse.csr_array:
@@ -69,15 +75,25 @@ def unit(matrix: sparse.csr_array) -> sparse.csr_array:
 
 
 def means(matrix: sparse.csr_array, group: Ints, weights: Floats, faint: float = 0.01) -> sparse.csr_array:
-    """The weighted mean row of each group. Dropping its `faint` terms keeps a big group cheap to compare."""
-    totals = np.bincount(group, weights)
-    places = group.astype(np.int32), np.arange(len(group), dtype=np.int32)
-    shares = (weights / totals[group]).astype(np.float32)
-    result = sparse.csr_array((shares, places), (len(totals), len(group))) @ matrix
-    result.data[result.data < faint] = 0
-    result.eliminate_zeros()
-    result.sort_indices()
-    return result
+    """The weighted mean row of each group. Dropping its `faint` terms keeps a big group cheap to compare.
+
+    Rows of no weight cost nothing, so that is how to leave out the groups that are not wanted.
+    """
+    totals, rows = np.bincount(group, weights), np.flatnonzero(weights)
+    shares = (weights[rows] / totals[group[rows]]).astype(np.float32)
+    columns = shares, group[rows].astype(np.int32), running(weights != 0)
+    mixer = sparse.csc_array(columns, (len(totals), len(group))).tocsr()
+
+    def mix(part: sparse.csr_array) -> sparse.csr_array:
+        result = part @ matrix
+        result = entries(result, result.data >= max(faint, 1e-30))
+        result.sort_indices()
+        return result
+
+    if len(rows) < WORTH_A_THREAD:
+        return mix(mixer)
+    middle = int(mixer.indptr.searchsorted(len(rows) // 2))
+    return sparse.vstack(in_threads(mix, [mixer[:middle], mixer[middle:]]), "csr")
 
 
 def dots(left: sparse.csr_array, right: sparse.csr_array) -> Floats:
@@ -85,7 +101,28 @@ def dots(left: sparse.csr_array, right: sparse.csr_array) -> Floats:
     return np.asarray((left * right) @ np.ones(left.shape[1], np.float32))
 
 
+def paired(left: sparse.csr_array, left_rows: Ints, right: sparse.csr_array, right_rows: Ints) -> Floats:
+    """The dot product of each pair of rows. Copying them a piece at a time bounds memory."""
+    size = int(np.clip(len(left_rows) // CORES + 1, WORTH_A_THREAD // 2, LARGEST_PIECE))
+    pieces = [slice(start, start + size) for start in range(0, len(left_rows) or 1, size)]
+    return np.concatenate(in_threads(lambda piece: dots(left[left_rows[piece]], right[right_rows[piece]]), pieces))
+
+
+def entries(matrix: sparse.csr_array, kept: Flags) -> sparse.csr_array:
+    """The matrix with only some of its entries."""
+    places = np.flatnonzero(kept)
+    starts = running(kept).take(matrix.indptr)
+    return sparse.csr_array((matrix.data.take(places), matrix.indices.take(places), starts), matrix.shape)
+
+
+def running(chosen: Flags) -> Ints:
+    """How many are chosen before each place, and before the end."""
+    counts = np.zeros(len(chosen) + 1, np.int32)
+    np.cumsum(chosen, dtype=np.int32, out=counts[1:])
+    return counts
+
+
 def indicator(column: Ints, columns: int) -> sparse.csr_array:
     """A row for each column number, with a one there. The row for -1 is empty."""
-    starts = np.append(0, np.cumsum(column >= 0))
+    starts = running(column >= 0)
     return sparse.csr_array((np.ones(starts[-1], np.float32), column[column >= 0], starts), (len(column), columns))

@@ -1,59 +1,24 @@
-"""The recent posts, as columns. Each is read once, when it arrives."""
+"""The recent posts. Each post is fetched once, and each distinct text is read once."""
 
-import re
-from collections.abc import Collection
-from zlib import crc32
+from collections.abc import Collection, Iterator
 
 import numpy as np
 from sqlite_utils import Database
 
-from bot.arrays import Rows, pair
+from bot import cores
+from bot.arrays import Ints, among, find, pair
+from bot.claims import facts
 from bot.claims.guidance import Guidance
-from bot.settings import Mood, Settings, Similarity
-from bot.text.echoes import is_own_item
-from bot.text.figurative import has_event_tag, is_unambiguous
+from bot.settings import Mood, Settings
+from bot.table import Table
 from bot.text.intent import ANNOUNCEMENT
-from bot.text.keywords import any_of
-from bot.text.reading import READING, account_key, read
-from bot.text.words import Kind
 from store import posts as stored
-from store.posts import BATCH, END_OF_TIME, Post
+from store.posts import BATCH, END_OF_TIME
 
 MIN_POSTS = 500  # the window stretches back until it has this many
 ALL_TIME = -END_OF_TIME
 NEWSROOM_ODDS = 3  # by how much the same words are likelier to be a report if a news source wrote them
-NEW_ACCOUNT_S = 30 * 86400
-_LINK_NOISE = re.compile(r"^\w+://(?:www\.|m\.)?|[?&](?:utm_|fbclid|ref|cmp|ncid|smid).*|/?#.*|/$")
-
-# The keys are hashes, which differ between runs: they may be tested for equality and nothing else.
-_FACTS = [
-    ("seq", "i8"),
-    ("at", "i8"),
-    ("order", "i8"),  # within one second
-    ("written_at", "i8"),
-    ("id_key", "i8"),  # for a repost, its original's
-    ("answers_key", "i8"),  # the post that it replies to or quotes, or 0
-    ("source_key", "i8"),
-    ("writer_key", "i8"),
-    ("link_key", "i8"),  # or 0
-    ("admitted", "?"),
-    ("repost", "?"),
-    ("reply", "?"),
-    ("chat", "?"),  # a reply to somebody else, as against the next post of a thread
-    ("addressed", "?"),  # opens with somebody's name
-    ("official", "?"),
-    ("newsroom", "?"),
-    ("new_account", "?"),
-    ("alert", "?"),  # an entry of a feed, which has no thanks or greetings
-    ("private", "?"),  # its writer asks not to be shown off the platform
-    ("local", "?"),  # names one of the event's places, or the event has none
-]
-_JUDGED = [
-    ("text_key", "i8"),
-    ("calls", "?"),  # for help
-    ("figurative", "?"),  # set aside
-]
-POST = np.dtype([*_FACTS, *_JUDGED, *READING.descr], align=True)
+MANY_POSTS = 80_000  # new ones, from which other processes repay their start
 
 
 class Window:
@@ -62,15 +27,13 @@ class Window:
     def __init__(self, event: int, settings: Settings, *, live: bool) -> None:
         self.event, self.settings, self.live = event, settings, live
         self.start = ALL_TIME
-        self._columns = [np.zeros(0, POST), np.zeros(0, object), np.zeros(0, object)]
-        self._excluded, self._places = any_of(settings.exclude), any_of(settings.places)
-        self._own_words = any_of((*filter(is_unambiguous, settings.keywords), *settings.places))
         self._guidance = Guidance(event)
+        self._forget()
 
     def slide(
         self, db: Database, end: int, pinned: Collection[int], told: Collection[int], own: Collection[str]
-    ) -> tuple[Rows, Rows, Rows]:
-        """The posts before `end`, in order: each POST, its tokens and its source id.
+    ) -> Table:
+        """The posts before `end`, in order, with the columns of facts.py.
 
         The `pinned` posts stay whatever their age, so that what was told or judged outlives the window.
         Those that readers were `told` stay even if they are now muted, or no correction could follow.
@@ -81,87 +44,74 @@ class Window:
                 end - self.settings.window, stored.nth_latest_time(db, self.event, MIN_POSTS, end, live=self.live)
             )
         recent = np.fromstring(stored.seqs_between(db, self.event, self.start, end, live=self.live), int, sep=",")
-        wanted = np.concatenate([recent, np.setdiff1d(np.fromiter(pinned, int), recent)])
-        if self._guidance.refresh(db):
-            self._columns = [column[:0] for column in self._columns]  # new models read every post again
-        held = self._columns[0]["seq"]
-        kept, new = np.flatnonzero(np.isin(held, wanted)), wanted[~np.isin(wanted, held)].tolist()
-        parts = [column.take(kept) for column in self._columns], self._read(db, new, own)
-        self._columns = [np.concatenate(column) for column in zip(*parts, strict=True)]
+        older = np.sort(np.fromiter(pinned, int))
+        if self._guidance.refresh(db):  # new models read every text again
+            self._forget()
+        self._hold(db, np.concatenate([older[~among(older, recent)], recent]), own)
 
-        rows = self._columns[0]
-        order = np.lexsort((rows["order"], rows["at"]))
-        admitted = rows["admitted"] | np.isin(rows["seq"], list(told))
-        posts, tokens, source_ids = (column.take(order[admitted[order]]) for column in self._columns)
+        held, text = self._posts, find(self._posts["words_key"], self._texts["words_key"])
+        admitted = held["admitted"] & ~self._texts["excluded"][text] | among(held["seq"], np.fromiter(told, int))
+        posts = held | self._texts.take(text)
+        if not admitted.all():
+            posts = posts.take(np.flatnonzero(admitted))
+        self._in_context(posts)
         self._guidance.apply(db, posts)
-        return posts, tokens, source_ids
+        return posts
 
-    def _read(self, db: Database, seqs: list[int], own: Collection[str]) -> list[Rows]:
-        rows, source_ids, text = np.zeros(len(seqs), POST), np.zeros(len(seqs), object), np.zeros(len(seqs), int)
-        texts: dict[str, int] = {}
-        for batch in _batches(len(seqs)):
-            posts = stored.get(db, seqs[batch])
-            words = [post.words for post in posts]
-            facts = [self._facts(*each, own) for each in zip(seqs[batch], posts, words, strict=True)]
-            rows[[name for name, _ in _FACTS]][batch] = np.array(facts, _FACTS)
-            source_ids[batch] = [post.source_id for post in posts]
-            text[batch] = [texts.setdefault(said, len(texts)) for said in words]
+    def _forget(self) -> None:
+        self._reader = facts.TextReader(self.settings, self._guidance.classifiers)
+        self._posts = facts.of_posts([], [], self.settings, ()) | Table.of({"seq": int})
+        self._texts = self._reader([]) | Table.of({"words_key": int, "text_key": int})
 
-        distinct, readings, packed = list(texts), np.zeros(len(texts), READING), []
-        compared = Kind.WORD if self.settings.similarity == Similarity.jaccard else Kind.CONTENT
-        for batch in _batches(len(texts)):
-            readings[batch], tokens = read(distinct[batch], self.settings.mood, self._guidance.classifiers)
-            packed += tokens.pack(tokens.are(compared))
-        rows[list(READING.names or ())] = readings.take(text)
-        rows["intent"][rows["official"]] = ANNOUNCEMENT
+    def _hold(self, db: Database, wanted: Ints, own: Collection[str]) -> None:
+        """Lets go of the posts that are not wanted, and takes in those that are new."""
+        place = find(wanted, self._posts["seq"])
+        new_posts, new_texts = self._read(db, wanted[place < 0], own)
+        posts = Table.join([self._posts.take(np.sort(place[place >= 0])), *new_posts])
+        used = among(self._texts["words_key"], posts["words_key"])
+        texts = Table.join([self._texts.take(np.flatnonzero(used)), *new_texts])
+        self._posts, self._texts = Table.join([posts.take(_in_order(posts))]), texts
+
+    def _read(self, db: Database, seqs: Ints, own: Collection[str]) -> tuple[list[Table], list[Table]]:
+        """The new posts and the new texts, in batches."""
+        posts, words_keys = [], []
+        seen = set(self._texts["words_key"].tolist())
+
+        def unread() -> Iterator[list[str]]:
+            for start in range(0, len(seqs), BATCH):
+                batch = stored.get(db, (chosen := seqs[start : start + BATCH]).tolist())
+                words = [post.words for post in batch]
+                posts.append(facts.of_posts(batch, words, self.settings, own) | Table({"seq": chosen}))
+                new = [text for text in dict.fromkeys(words) if hash(text) not in seen]
+                seen.update(map(hash, new))
+                words_keys.append(facts.keys(new))
+                yield new
+
+        in_parallel = len(seqs) >= MANY_POSTS and cores.CORES > 1
+        texts = cores.in_processes(self._reader, unread()) if in_parallel else list(map(self._reader, unread()))
+        for batch, keys in zip(texts, words_keys, strict=True):
+            # Texts with one key say the same in the same order, whatever their links, mentions and filler.
+            said = pair(facts.keys(batch["tokens"]), batch["subject"])
+            batch["words_key"], batch["text_key"] = keys, pair(said, pair(batch["place"], batch["opens"]))
+        return posts, texts
+
+    def _in_context(self, posts: Table) -> None:
+        """Who wrote a text, and to whom, bears on how it reads."""
+        official = posts["official"]
+        posts["chat"] = posts["reply"] & posts["addressed"]  # to somebody else, as against the next post of a thread
+        posts["local"] = posts["local"] | official
+        posts["intent"] = np.where(official, np.int8(ANNOUNCEMENT), posts["intent"])
         # A reply was collected for its thread, and not for a keyword.
-        doubted = np.flatnonzero(rows["figure"] & ~rows["official"] & ~rows["chat"] & (not self.settings.paper))
-        rows["figurative"][doubted] = [not self._is_anchored(distinct[n]) for n in text[doubted].tolist()]
+        posts["figurative"] = posts["figure"] & ~(posts["anchored"] | official | posts["chat"] | self.settings.paper)
         if self.settings.mood == Mood.learned:
-            odds = np.where(rows["newsroom"], NEWSROOM_ODDS, 1)
-            rows["neutral"] *= odds / (odds * rows["neutral"] + 1 - rows["neutral"])
-        keys = np.fromiter(map(hash, packed), int)
-        rows["text_key"] = pair(pair(keys, readings["subject"]), pair(readings["place"], readings["opens"]))[text]
-        return [rows, np.array(packed, object)[text], source_ids]
-
-    def _is_anchored(self, words: str) -> bool:
-        """Whether a text has a hashtag, a name or a place that is the event's own."""
-        return bool(has_event_tag(words) or (self._own_words and self._own_words.search(words)))
-
-    def _facts(self, seq: int, post: Post, words: str, own: Collection[str]) -> tuple[int, ...]:
-        settings, written_at = self.settings, post.written_at
-        writer, answers = post.writer.lower(), post.reply_to or post.quote_of
-        official = settings.is_official(post)
-        admitted = not (
-            written_at < settings.since
-            or (settings.mute and any(name in settings.mute for name in (*post.accounts, post.source.lower())))
-            or (self._excluded and self._excluded.search(words))
-            or (own and (post.id in own or post.original_id in own or post.quote_of in own))
-            or is_own_item(words)
-        )
-        return (
-            seq,
-            post.at,
-            int(post.id[-18:]) if post.id.isdecimal() else crc32(post.id.encode()),
-            written_at,
-            hash(post.original_id or post.id),
-            hash(answers) if answers else 0,
-            hash(post.source_id),
-            account_key(writer),
-            hash(_LINK_NOISE.sub("", post.link)) if post.link else 0,
-            admitted,
-            post.original_source is not None,
-            post.reply_to is not None and not official,
-            post.reply_to is not None and not official and words.startswith("@"),
-            words.startswith("@"),
-            official,
-            post.newsroom,
-            post.joined is not None and written_at - post.joined < NEW_ACCOUNT_S and not official,
-            post.platform == "rss",
-            post.public == 0,
-            official or not self._places or bool(self._places.search(words)),
-        )
+            odds, neutral = np.where(posts["newsroom"], NEWSROOM_ODDS, 1), posts["neutral"]
+            posts["neutral"] = (neutral * (odds / (odds * neutral + 1 - neutral))).astype(np.float32)
 
 
-def _batches(count: int) -> list[slice]:
-    return [slice(start, start + BATCH) for start in range(0, count, BATCH)]
+def _in_order(posts: Table) -> Ints:
+    """By time, and then by id. Only the posts that share their second with a misplaced one need the slow sort."""
+    order = np.argsort(posts["at"], kind="stable")
+    at, within = posts["at"][order], posts["order"][order]
+    mixed = np.flatnonzero(among(at, at[1:][(at[1:] == at[:-1]) & (within[1:] < within[:-1])]))
+    order[mixed] = order[mixed][np.lexsort((within[mixed], at[mixed]))]
+    return order

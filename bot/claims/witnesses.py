@@ -6,8 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from bot.arrays import Flags, Ints, Rows, number, pair
-from bot.claims.vectors import dots, means
+from bot.arrays import Flags, Ints, firsts, number, pair, total
+from bot.claims.vectors import Terms, means, paired
+from bot.table import Table
+from bot.text.words import Kind
 
 # A template has this many words that this share of a claim's texts use, and a rewording is mostly those.
 TEMPLATE_WORDS, TEMPLATE_SHARE, REWORDED = 5, 0.7, 0.7
@@ -34,8 +36,13 @@ class Prose(NamedTuple):
     words: sparse.csr_array
     pairs: sparse.csr_array
 
+    @classmethod
+    def of(cls, terms: Terms) -> "Prose":
+        is_prose = ~terms.tokens.are(Kind.TAG | Kind.NUMBER)
+        return cls(terms.matrix(is_prose), terms.pairs().matrix(is_prose))
 
-def roles(posts: Rows, claim: Ints, text: Ints, copies: Ints, prose: Prose) -> Ints:
+
+def roles(posts: Table, claim: Ints, text: Ints, copies: Ints, prose: Prose) -> Ints:
     """Each post's Role. A repost whose original is not in the window stands in for it.
 
     `text` says which row of `copies` and `prose` is each post's.
@@ -48,15 +55,20 @@ def roles(posts: Rows, claim: Ints, text: Ints, copies: Ints, prose: Prose) -> I
     order = np.lexsort((posts["repost"], posts["written_at"], ~posts["official"]))
 
     def demote_all_but_first(key: Ints, among: Flags, to: Role) -> None:
-        places = order[(among & (role == Role.WITNESS))[order]]
-        _, first = number(pair(claim[places], key[places]))
-        role[np.delete(places, first)] = to
+        nonlocal order
+        order = order[role[order] == Role.WITNESS.value]
+        places = order[among[order]]
+        role[places[firsts(pair(claim[places], key[places])) != np.arange(len(places))]] = to
 
     everyone = np.ones(len(posts), bool)
+    wording, first = number(pair(claim, text))
+    owner, said = claim[first], text[first]
     demote_all_but_first(text, everyone, Role.COPY)
-    demote_all_but_first(copies[text], _reworded(number(copies[text])[0], text, prose, 0), Role.COPY)
-    demote_all_but_first(claim, _reworded(claim, text, prose, TEMPLATE_WORDS), Role.COPY)
-    demote_all_but_first(claim, _recombined(claim, text, prose.words), Role.COPY)
+    distinct, first_use = number(text)
+    near_copy = _reworded(copies[text[first_use]], text[first_use], prose, 0)
+    demote_all_but_first(copies[text], near_copy[distinct], Role.COPY)
+    demote_all_but_first(claim, _reworded(owner, said, prose, TEMPLATE_WORDS)[wording], Role.COPY)
+    demote_all_but_first(claim, _recombined(owner, said, prose.words)[wording], Role.COPY)
     demote_all_but_first(posts["link_key"], posts["link_key"] != 0, Role.COPY)
     demote_all_but_first(posts["writer_key"], everyone, Role.AGAIN)
     demote_all_but_first(posts["source_key"], ~posts["repost"], Role.AGAIN)
@@ -67,30 +79,27 @@ def roles(posts: Rows, claim: Ints, text: Ints, copies: Ints, prose: Prose) -> I
 
 
 def _reworded(group: Ints, text: Ints, prose: Prose, least: int) -> Flags:
-    """Which posts are little more than the words that most of their group's texts share, in much the same order."""
-    wording, first = number(pair(group, text))
-    several = np.flatnonzero(np.bincount(group[first])[group[first]] > 1)
-    text, group = text[first[several]], number(group[first[several]])[0]
-    reworded = np.zeros(len(first), bool)
-    reworded[several] = True
+    """Which texts are little more than the words that most of their group's texts share, in much the same order."""
+    reworded = np.bincount(group)[group] > 1
+    if not reworded.any():
+        return reworded
     for matrix, enough, share in ((prose.words, least, REWORDED), (prose.pairs, 0, SAME_ORDER)):
-        own = matrix[text]
-        shared = dots(own, means(own, group, np.ones(len(group)), faint=TEMPLATE_SHARE).sign()[group])
-        reworded[several] &= (shared >= enough) & (shared >= share * np.diff(own.indptr))
-    return reworded[wording]
+        doubted, own = np.flatnonzero(reworded), matrix[text]
+        template = means(own, group, 1.0 * (total(group, reworded) > 0)[group], faint=TEMPLATE_SHARE).sign()
+        shared = paired(own, doubted, template, group[doubted])
+        reworded[doubted] = (shared >= enough) & (shared >= share * np.diff(own.indptr)[doubted])
+    return reworded
 
 
 def _recombined(claim: Ints, text: Ints, words: sparse.csr_array) -> Flags:
-    """Which posts of a big claim have no word that an earlier one lacked, as when a program spins phrases."""
-    wording, first = number(pair(claim, text))
-    big = np.flatnonzero(np.bincount(claim[first])[claim[first]] >= MANY_TEXTS)
-    own = words[text[first[big]]].tocoo()
-    recombined = np.zeros(len(first), bool)
-    recombined[big] = True
-    recombined[big[own.row[number(pair(claim[first[big]][own.row], own.col))[1]]]] = False
-    return recombined[wording]
+    """Which texts of a big claim have no word that an earlier one lacked, as when a program spins phrases."""
+    recombined = np.bincount(claim)[claim] >= MANY_TEXTS
+    if len(big := np.flatnonzero(recombined)):
+        own = words[text[big]].tocoo()
+        recombined[big[own.row[number(pair(claim[big][own.row], own.col))[1]]]] = False
+    return recombined
 
 
-def backed(posts: Rows) -> Flags:
+def backed(posts: Table) -> Flags:
     """Which posts have more than a member of the public's word behind them."""
     return np.asarray(posts["official"] | (posts["newsroom"] | posts["cites"]) & ~posts["hedges"])

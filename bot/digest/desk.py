@@ -6,13 +6,14 @@ Items are tied to claims through the posts that they quote, which stay in the wi
 import numpy as np
 from sqlite_utils import Database
 
-from bot.arrays import Rows, find
+from bot.arrays import find
 from bot.claims.analysis import Analysis
 from bot.digest import wording
 from bot.digest.holds import hold_post
 from bot.digest.thresholds import FRESH_DIGESTS, REMEMBERED, REMEMBERED_S
 from bot.gaps import missed
 from bot.settings import Settings
+from bot.table import Table
 from store import changes, history, items, posts
 from store.claims import Claim, Status
 from store.items import Item, State
@@ -35,17 +36,16 @@ class Desk:
         self._place_of = {item.id: place for item, place in zip(self.told, places, strict=True)}
 
     def claim(self, place: int) -> Claim:
-        return Claim._make(self.analysis.claims[place].item())
+        return Claim._make([self.analysis.claims[name].item(place) for name in Claim._fields])
 
     def post(self, seq: int) -> Post:
         if seq not in self._posts:
             [self._posts[seq]] = posts.get(self.db, [seq])
         return self._posts[seq]
 
-    def shown(self, place: int) -> Rows:
+    def shown(self, place: int) -> Table:
         """What was read from the post that stands for a claim."""
-        row: Rows = self.analysis.posts[self.analysis.shown[place]]
-        return row
+        return self.analysis.posts.take(self.analysis.shown[place])
 
     def place_of(self, item: Item) -> int:
         """That of the claim which now holds the item's post, or -1 if the post is not in the window."""
@@ -59,12 +59,12 @@ class Desk:
 
     def record_ranking(self) -> None:
         """The top of the ranking, and the claims that were just put right, however far they fell."""
-        ranked = self.analysis.ranked()
+        ranked = self.analysis.ranked
         corrected = [item.claim for item in self.told if item.at == self.now and item.follows]
         ranks = np.flatnonzero(
             (np.arange(len(ranked)) < history.DEPTH) | np.isin(self.analysis.claims["id"][ranked], corrected)
         )
-        rows = self.analysis.claims[ranked[ranks]][["id", *history.Entry._fields[3:]]].tolist()
+        rows = self.analysis.claims.take(ranked[ranks]).rows(["id", *history.Entry._fields[3:]])
         history.add(
             self.db, self.event, [(self.now, rank + 1, *row) for rank, row in zip(ranks.tolist(), rows, strict=True)]
         )

@@ -6,7 +6,6 @@ from datetime import UTC, datetime
 
 import numpy as np
 
-from bot.arrays import Rows
 from bot.claims.ranking import REPEAT, same_story
 from bot.digest.desk import Desk
 from bot.digest.thresholds import (
@@ -26,6 +25,7 @@ from bot.digest.thresholds import (
     WIDELY_NEWSWORTHY,
 )
 from bot.settings import Method
+from bot.table import Table
 from bot.text.details import Changes
 from store import history, posts
 from store.claims import Claim, Status
@@ -38,7 +38,7 @@ _DATED_LINK = re.compile(r"/(20\d\d)[/-]?(0[1-9]|1[0-2])[/-]?([0-3]\d)?[/-]")
 def tell(desk: Desk, since: int) -> Iterator[Item]:
     """Claims whose best post was written after `since`."""
     analysis, once = desk.analysis, desk.settings.once
-    ranked = analysis.ranked()
+    ranked = analysis.ranked
     leading = ranked[analysis.claims["aside"][ranked] == ""][:LEADING]
     told = np.array([place for item in desk.told if (place := desk.place_of(item)) >= 0], int)
     # A scrap beside a story that was told is more likely a piece of it than a new turn.
@@ -64,7 +64,7 @@ def tell(desk: Desk, since: int) -> Iterator[Item]:
             room -= 1
 
 
-def _is_ready(desk: Desk, claim: Claim, post: Rows, hedging_witnesses: float) -> bool:
+def _is_ready(desk: Desk, claim: Claim, post: Table, hedging_witnesses: float) -> bool:
     """A shaky claim waits for more evidence. A lone report of harm waits some digests for anyone to doubt it."""
     if desk.settings.method != Method.pooled:
         return claim.witnesses > 1 or desk.settings.paper

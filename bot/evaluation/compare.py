@@ -44,16 +44,16 @@ def compare(
     settings = replace(settings, once=True)
     window = Window(event, settings, live=False).slide(db, END_OF_TIME, (), (), ())
     # A repost says what its original does, so one label serves both.
-    ids = [p.id if p.id in labels else p.original_id or "" for p in posts.get(db, window[0]["seq"].tolist())]
+    ids = [p.id if p.id in labels else p.original_id or "" for p in posts.get(db, window["seq"].tolist())]
     label = [labels.get(post_id) for post_id in ids]
     if not any(label):
         raise CalmwireError("No label is for a post of this archive. Check that post_id holds the posts' whole ids.")
     runs = {}
     for method in Method:
         began = time.perf_counter()
-        analysis = analyse(*window, replace(settings, method=method), {}, ())
+        analysis = analyse(window, replace(settings, method=method), {}, ())
         neutral = analysis.claims["neutral"][analysis.grouping.claim] > 0.5
-        runs[method] = analysis.shown[analysis.ranked()[:top]], neutral, analysis.estimate, time.perf_counter() - began
+        runs[method] = analysis.shown[analysis.ranked[:top]], neutral, analysis.estimate, time.perf_counter() - began
         progress(len(runs), len(Method))
 
     # As in the paper, finding neutral claims is judged on the union of every method's top claims.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -22,9 +23,13 @@ class Classifiers:
     """
 
     def __init__(self, taught: Mapping[str, Model], added_clues: Lists, names: Iterable[str] = EVERY_TEXT) -> None:
+        self._given = taught, added_clues, (names := tuple(names))
         self._names, self._clues = list(dict.fromkeys(["neutral", *names])), clues(added_clues)
         additions = {f"+{name}": model for name, model in taught.items() if name in self._names}
         self._models = Models({name: shipped()[name] for name in self._names} | additions)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Classifiers, self._given  # for another process, building the tables is quicker than being sent them
 
     def features(self, tokens: Tokens) -> Features:
         return features(tokens, self._clues)

@@ -4,17 +4,21 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy import sparse
 
 from bot.arrays import Flags, Floats, Ints
 from bot.text.phrases import Lists, Phrases
 from bot.text.tokens import Tokens
 from bot.text.words import Kind
 
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
 SPACED = 1 << 22  # buckets for words; those above are for runs of characters in scripts without spaces
 BUCKETS = SPACED + (1 << 20)
+_PER_TEXT = 1 << BUCKETS.bit_length()
 CLUES: dict[str, list[str]] = tomllib.loads(Path(__file__).with_name("clues.toml").read_text("utf-8"))["clues"]
 _KINDS = Kind.QUESTION, Kind.PERSONAL, Kind.NUMBER, Kind.FEELING, Kind.UNSPACED, Kind.AUTHORITY, Kind.ADVERT
 # Clues that mean more within so many tokens of each other: "blankets are needed", "my mother is missing".
@@ -32,17 +36,29 @@ SIGNS = [*CLUES, *_PAIRS, *(str(kind.name).lower() for kind in _KINDS), "link", 
 
 @dataclass(frozen=True)
 class Features:
-    words: sparse.csr_array  # texts x BUCKETS, with a one for each word, word pair, stem and kind of word
+    """A bucket stands for a word, a word pair, a stem or a kind of word."""
+
+    buckets: Ints  # each text's in turn, and in order
+    starts: Ints  # of each text's buckets, and then their end
     signs: Floats  # texts x SIGNS: clues and marks, which a long text does not dilute
 
+    @property
+    def words(self) -> "csr_array":
+        """Texts x BUCKETS. Only training needs it, so reading a few posts does not load scipy."""
+        from scipy.sparse import csr_array
+
+        return csr_array((np.ones(len(self.buckets), np.float32), self.buckets, self.starts), (len(self), BUCKETS))
+
     def __getitem__(self, texts: Ints | Flags) -> "Features":
-        return Features(self.words[texts], self.signs[texts])
+        words = self.words[texts]
+        return Features(words.indices, words.indptr, self.signs[texts])
 
     def __len__(self) -> int:
         return len(self.signs)
 
     def __add__(self, other: "Features") -> "Features":
-        return Features(sparse.vstack([self.words, other.words], "csr"), np.vstack([self.signs, other.signs]))
+        starts = np.append(self.starts, self.starts[-1] + other.starts[1:])
+        return Features(np.append(self.buckets, other.buckets), starts, np.vstack([self.signs, other.signs]))
 
     def sign(self, name: str) -> Flags:
         return np.asarray(self.signs[:, SIGNS.index(name)] > 0)
@@ -59,9 +75,10 @@ def shipped_clues() -> Phrases:
 
 def features(tokens: Tokens, phrases: Phrases | None = None, *, foreign: bool = False) -> Features:
     """A `foreign` text shows only what it would in a script that training has none of: its marks and kinds of word."""
-    text, bucket = _hashes(tokens, foreign)
-    words = sparse.csr_array((np.ones(len(text), np.float32), (text, bucket)), (tokens.texts, BUCKETS))
-    words.data[:] = 1
+    cells = np.sort(_cells(tokens, foreign))
+    cells = cells[np.diff(cells, prepend=-1) != 0]
+    buckets = (cells & _PER_TEXT - 1).astype(np.int32)
+    starts = cells.searchsorted(np.arange(tokens.texts + 1) * _PER_TEXT)
     matches = (phrases or shipped_clues()).find(tokens)
     found = {group: np.sort(matches.token[matches.group == n]) for n, group in enumerate(CLUES)}
     places = [
@@ -69,9 +86,11 @@ def features(tokens: Tokens, phrases: Phrases | None = None, *, foreign: bool = 
         *(_near(found[name.split()[0]], found[name.split()[2]], tokens, reach) for name, reach in _PAIRS.items()),
     ]
     chosen = [*places, *map(tokens.are, _KINDS), tokens.spell("_url"), tokens.spell("!")]
-    signs = np.ones((tokens.texts, len(SIGNS)), np.float32)
-    signs[:, :-1] = np.transpose([tokens.count(each) > 0 for each in chosen])
-    return Features(words, signs)
+    signs = np.zeros((tokens.texts, len(SIGNS)), np.float32)
+    for n, each in enumerate(chosen):
+        signs[tokens.text[each], n] = 1
+    signs[:, -1] = 1
+    return Features(buckets, starts, signs)
 
 
 def _near(these: Ints, those: Ints, tokens: Tokens, reach: int) -> Ints:
@@ -83,7 +102,8 @@ def _near(these: Ints, those: Ints, tokens: Tokens, reach: int) -> Ints:
     return np.compress(((abs(nearest - these) <= reaches) & (text[nearest] == text[these])).any(axis=0), these)
 
 
-def _hashes(tokens: Tokens, foreign: bool) -> tuple[Ints, Ints]:
+def _cells(tokens: Tokens, foreign: bool) -> Ints:
+    """A text and one of its buckets, in each number."""
     word, kind, text = tokens.all["word"], tokens.all["kind"], tokens.text
     shown: Flags = ~tokens.are(Kind.WORD if foreign else Kind.UNSPACED)
     if foreign:
@@ -92,7 +112,7 @@ def _hashes(tokens: Tokens, foreign: bool) -> tuple[Ints, Ints]:
     same_text, pairs = text[1:] == text[:-1], word[:-1] * 1000003 + word[1:]
     joined = same_text & shown[1:] & shown[:-1]
     texts = [text[shown], text[1:][joined], text[shown], text]
-    buckets = [part % SPACED for part in (word[shown], pairs[joined], tokens.all["term"][shown] + 7, kind * 7919)]
+    buckets = [part & SPACED - 1 for part in (word[shown], pairs[joined], tokens.all["term"][shown] + 7, kind * 7919)]
     # Such a token is two characters, so runs of up to three tokens give the 2- to 4-grams.
     end = np.flatnonzero(tokens.are(Kind.UNSPACED) & (not foreign))
     run = word[end]
@@ -102,4 +122,4 @@ def _hashes(tokens: Tokens, foreign: bool) -> tuple[Ints, Ints]:
         goes_on = np.append(same_text, False)[end]
         end = end[goes_on] + 1
         run = run[goes_on] * 1000003 + word[end]
-    return np.concatenate(texts, dtype=np.int32), np.concatenate(buckets).astype(np.int32)
+    return np.asarray(np.concatenate(texts) * _PER_TEXT + np.concatenate(buckets))

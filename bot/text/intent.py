@@ -48,7 +48,7 @@ UNSPACED_CALL = 1.9
 
 def concreteness(features: Features) -> Floats:
     """A long text meets more clues by chance, so each counts for less there, unless it stands near its partner."""
-    size = np.diff(features.words.indptr) / np.where(features.sign("unspaced"), 4 * SHORT, SHORT)
+    size = np.diff(features.starts) / np.where(features.sign("unspaced"), 4 * SHORT, SHORT)
     weights = np.array([_CONCRETE.get(sign, 0) for sign in SIGNS])
     by_chance = (weights > 0) & [" " not in sign for sign in SIGNS]
     diluted, firm = ((features.signs * (weights * chosen)).sum(axis=1) for chosen in (by_chance, ~by_chance))

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from bot.arrays import Flags, Floats, Ints, logistic
 from bot.text.features import BUCKETS, SIGNS, Features
@@ -41,11 +40,12 @@ class Models:
             self._table[rows, 2 * n], self._table[rows, 2 * n + 1] = rarity * model.weights, rarity**2
 
     def log_odds(self, features: Features) -> dict[str, Floats]:
-        words = features.words
-        rows = sparse.csr_array(
-            (words.data, self._column[words.indices], words.indptr), (len(features), len(self._table))
-        )
-        sums = rows @ self._table
+        sums, starts = np.zeros((len(features), self._table.shape[1]), np.float32), features.starts
+        columns, lengths = self._column.take(features.buckets), np.diff(starts)
+        # Texts with equally many buckets are added up together.
+        for length in np.unique(lengths).tolist():
+            texts = np.flatnonzero(lengths == length)
+            sums[texts] = self._table.take(columns.take(np.arange(length)[:, None] + starts[texts]), axis=0).sum(axis=0)
         by_words = sums[:, ::2] / np.sqrt(np.maximum(sums[:, 1::2], 1))
         # Summed row by row, so that a text's score does not depend on its batch.
         return {
@@ -64,6 +64,8 @@ class Recipe(NamedTuple):
 
 def recurring(features: Features, group: Ints | None = None, least: int = 2) -> Ints:
     """The buckets that are seen in at least so many texts, or groups of texts."""
+    from scipy import sparse
+
     words = features.words
     if group is not None:
         words = sparse.csr_array((np.ones(len(group)), (group, np.arange(len(group))))) @ words
@@ -80,6 +82,7 @@ def fit(
     buckets: Ints | None = None,
 ) -> Model:
     """A model of what must be added to the log-odds `start` to give the truth, which may be a chance."""
+    from scipy import sparse
     from scipy.optimize import minimize
 
     buckets = recurring(features) if buckets is None else buckets

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot.arrays import Flags, Ints, pair
+from bot.arrays import Flags, Ints, pair, sieve
 from bot.text.tokens import Tokens, term, tokenise
 from bot.text.words import Kind
 
@@ -46,7 +46,7 @@ class Phrases:
         listed_key: Ints = listed_word[self._starts[phrase]].astype(int)
         found = [(start[:0], start[:0])]
         for length in range(1, self._lengths.max(initial=0) + 1):
-            alive = np.flatnonzero(_sieve(key, listed_key))
+            alive = np.flatnonzero(sieve(key, listed_key))
             start, key, complete = start[alive], key[alive], self._lengths[phrase] == length
             place, which = join(key, listed_key[complete])
             found.append((start[place], phrase[complete][which]))
@@ -79,13 +79,6 @@ class Phrases:
 def _spelt_out(phrases: Iterable[str]) -> Iterator[str]:
     for phrase in phrases:
         yield from map(" ".join, product(*(word.split("|") for word in re.findall(r"\S+", phrase))))
-
-
-def _sieve(keys: Ints, among: Ints) -> Flags:
-    """A quick test that passes every key that is among these, and few others."""
-    table = np.zeros(1 << 16, bool)
-    table[among & 0xFFFF] = True
-    return np.asarray(table[keys & 0xFFFF])
 
 
 def join(left: Ints, right: Ints) -> tuple[Ints, Ints]:

@@ -7,7 +7,7 @@ from zlib import crc32
 
 import numpy as np
 
-from bot.arrays import Flags, Floats, Rows, logistic, number
+from bot.arrays import Column, Flags, Floats, logistic, number
 from bot.text import details, figurative, intent, places, stance
 from bot.text.classifiers import Classifiers, as_shipped, unknown
 from bot.text.tokens import Tokens, term, tokenise
@@ -78,7 +78,7 @@ _SHOUT = re.compile(r"[A-Z][A-Z]{3} [A-Z]{4}")
 _LINK = re.compile(r"https?:\S*")
 
 
-def read(texts: Sequence[str], mood: str, classifiers: Classifiers | None = None) -> tuple[Rows, Tokens]:
+def read(texts: Sequence[str], mood: str, classifiers: Classifiers | None = None) -> tuple[Column, Tokens]:
     """A READING of each text, and the tokens with their stance marked."""
     plain = tokenise(texts)
     tokens, rows = stance.mark(plain), np.zeros(len(texts), READING)
@@ -116,7 +116,7 @@ def read(texts: Sequence[str], mood: str, classifiers: Classifiers | None = None
     return rows, tokens
 
 
-def _search(texts: Sequence[str], tokens: Tokens, rows: Rows) -> None:
+def _search(texts: Sequence[str], tokens: Tokens, rows: Column) -> None:
     """Fills in what takes a pattern. Those are slow, so tokens first pick out the texts that could match."""
     for n in np.flatnonzero(
         tokens.count(tokens.spell(f"_user via per according reports reporting {_OUTLETS.lower()}"))

@@ -4,7 +4,7 @@ import struct
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from zlib import crc32
 
@@ -12,14 +12,15 @@ import numpy as np
 import regex
 import Stemmer
 
-from bot.arrays import Flags, Ints, Rows
+from bot.arrays import Column, Flags, Ints
 from bot.text.words import DENIALS, FILLER, LISTS, NEGATIONS, SYNONYMS, Kind
 
 # `word` hashes the word as written, and `term` its stem. Hashes are the same in every run.
 TOKEN = np.dtype([("word", "<u4"), ("term", "<u4"), ("kind", "<u4")])
 _LAYOUT = struct.Struct("<III")
 # A daemon's small batches keep about a day's words, and an archive's large ones keep more.
-CHUNKS_KEPT, CHUNKS_PER_TEXT = 1 << 14, 10
+CHUNKS_KEPT, CHUNKS_PER_TEXT = 1 << 14, 40
+_SIEVE = 1 << 13
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _PIECE = regex.compile(
@@ -50,9 +51,13 @@ _stem = Stemmer.Stemmer("english", 0).stemWord
 class Tokens:
     """Every token of a batch in order, with the place of the text that it belongs to."""
 
-    all: Rows
+    all: Column
     text: Ints
-    texts: int
+    starts: Ints  # of each text's tokens, and then their end
+
+    @property
+    def texts(self) -> int:
+        return len(self.starts) - 1
 
     def are(self, kind: Kind) -> Flags:
         return np.asarray(self.all["kind"] & kind.value != 0)
@@ -66,7 +71,16 @@ class Tokens:
 
     def spell(self, words: str) -> Flags:
         """Which tokens are one of these words, exactly."""
-        return np.isin(self.all["word"], [crc32(word.encode()) for word in words.split()])
+        hashes, table = _listed(words)
+        found = table.take(self._low_bits)
+        hopeful = np.flatnonzero(found)
+        word = self.all["word"].take(hopeful)
+        found[hopeful] = hashes.take(hashes.searchsorted(word), mode="clip") == word
+        return found
+
+    @cached_property
+    def _low_bits(self) -> Ints:
+        return np.asarray(self.all["word"] & _SIEVE - 1, int)
 
     def after(self, chosen: Flags, steps: int = 1) -> Flags:
         """Which tokens stand so many steps after a chosen one in the same text; before, if negative."""
@@ -94,6 +108,15 @@ def tokenise(texts: Sequence[str]) -> Tokens:
     return unpack([b"".join(map(chunk, text.split())) for text in texts])
 
 
+@lru_cache(maxsize=256)
+def _listed(words: str) -> tuple[Ints, Flags]:
+    """The words' hashes in order, and a table of their low bits, which rules out most tokens at once."""
+    hashes = np.sort(np.array([crc32(word.encode()) for word in words.split()], np.uint32))
+    table = np.zeros(_SIEVE, bool)
+    table[hashes & _SIEVE - 1] = True
+    return hashes, table
+
+
 def term(word: str) -> int:
     """The hash that the word has in `Tokens`."""
     return int(_LAYOUT.unpack(_token(word))[1])
@@ -101,7 +124,8 @@ def term(word: str) -> int:
 
 def unpack(packed: Sequence[bytes]) -> Tokens:
     sizes = np.fromiter(map(len, packed), int, len(packed)) // TOKEN.itemsize
-    return Tokens(np.frombuffer(b"".join(packed), TOKEN), np.repeat(np.arange(len(packed)), sizes), len(packed))
+    text, starts = np.repeat(np.arange(len(packed)), sizes), np.append(0, sizes.cumsum())
+    return Tokens(np.frombuffer(b"".join(packed), TOKEN), text, starts)
 
 
 class _Chunks(dict[str, bytes]):

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from bot.arrays import Rows
+from bot.arrays import Column
 from bot.text.features import Features, features
 from bot.text.tokens import Tokens, tokenise
 
@@ -24,7 +24,7 @@ class Corpus:
     def __init__(self, rows: Sequence[dict[str, str]], text: str = "text") -> None:
         self.rows, self.texts = rows, [re.sub(r"^(RT @\w+:? )+", "", html.unescape(row[text])) for row in rows]
 
-    def __getitem__(self, column: str) -> Rows:
+    def __getitem__(self, column: str) -> Column:
         return np.char.lower([row.get(column, "") for row in self.rows])
 
     @cached_property

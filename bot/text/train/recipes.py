@@ -1,11 +1,12 @@
 """What each shipped model learns from. The benchmarks run the same recipes with some disasters held out."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from bot.arrays import Flags
-from bot.text.features import SIGNS, SPACED, Features, features
+from bot.text.features import SIGNS, SPACED, features
 from bot.text.linear import Model, Recipe, fit, recurring
 from bot.text.tokens import tokenise
 from bot.text.train import corpora
@@ -99,7 +100,7 @@ class Training:
     def complaint(self) -> Model:
         """What Thai adds to the lexicon. No English complaints are licensed to learn from, so it leaves English be."""
         script = self.thai.features.signs * (np.array(SIGNS) == "unspaced")
-        seen, buckets = Features(self.thai.features.words, script), recurring(self.thai.features, least=COMMON)
+        seen, buckets = replace(self.thai.features, signs=script), recurring(self.thai.features, least=COMMON)
         recipe, start = INTENT._replace(signs=1, balance=0.5), displeasure(self.thai.tokens)
         return fit(seen, self.thai["category"] == "neg", recipe, start=start, buckets=buckets[buckets >= SPACED])
 

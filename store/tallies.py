@@ -1,0 +1,36 @@
+"""How many analysed posts each source has. A running count, as adding them up takes seconds in a large event."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+
+# A source's row of `tallies`, from `members` and `posts`.
+SUMS = "source_id, source, count(*) as posts, sum(role = 'witness' and original_source is null) as witnessed"
+
+
+def count(db: Database, event: int, seqs: Sequence[int], sign: int) -> None:
+    """Add those of the posts that are members, or with a sign of -1 take them away."""
+    db.execute(
+        f"""
+        insert into tallies select :event, source_id, source, :sign * posts, :sign * witnessed from (
+            select {SUMS} from json_each(:seqs)
+            cross join members on members.event = :event and post = value cross join posts on seq = post
+            group by source_id)
+        where true on conflict do update set posts = posts + excluded.posts, witnessed = witnessed + excluded.witnessed
+        """,
+        {"event": event, "seqs": json.dumps(seqs), "sign": sign},
+    )
+
+
+@contextmanager
+def kept(db: Database, event: int, seqs: Sequence[int]) -> Iterator[None]:
+    """For a change that makes members of these posts, or alters whether they are witnesses."""
+    count(db, event, seqs, -1)
+    yield
+    count(db, event, seqs, 1)
