@@ -9,16 +9,25 @@ from sqlite_utils import Database
 from store.claims import Aside, Status
 from store.posts import COLUMNS, Post
 
+_JUDGED = (Status.CONFIRMED, Status.REJECTED)
 
-class Report(NamedTuple):
-    """A claim that a source witnessed, as it now stands."""
 
-    source: tuple[str, str]  # the platform, and its id for the account
+class Standing(NamedTuple):
+    """How a claim has fared."""
+
     event: int
     status: str
     outdated: bool
-    others: int  # other witnesses
+    others: int  # its witnesses but one
     against: int  # witnesses of its rival
+
+
+class Report(NamedTuple):
+    """A claim that a source witnessed."""
+
+    platform: str
+    source_id: str
+    claim: Standing
 
 
 def volume(
@@ -70,8 +79,9 @@ def rivals(db: Database, event: int, claim: int, rival: int) -> list[int]:
 
 
 def platforms(db: Database, event: int, source_ids: Sequence[str]) -> dict[str, str]:
+    """Where each of these sources posts. It reads every post."""
     sql = (
-        "select source_id, min(platform) from posts where event = ?"
+        "select source_id, min(platform) from posts where +event = ?"
         " and source_id in (select value from json_each(?)) group by 1"
     )
     return dict(db.execute(sql, [event, json.dumps(source_ids)]).fetchall())
@@ -82,26 +92,30 @@ def settled_reports(db: Database, age: int) -> list[Report]:
 
     A post that several events hold counts once.
     """
+    reports: dict[tuple[str, str], Report] = {}
+    for event, analysed_at in db.execute("select id, analysed_at from events order by id").fetchall():
+        examined = _examined(db, event)
+        judged = [id for id, claim in examined.items() if claim.status in _JUDGED]
+        # The plus has it take the posts in the order in which they are stored, and not claim by claim.
+        rows = db.execute(
+            "select platform, id, source_id, claim from members cross join posts on seq = post"
+            " where members.event = ? and role = 'witness' and +claim in (select value from json_each(?))"
+            " and original_source is null and source_id != ''"
+            " and (at <= ? - ? or claim in (select value from json_each(?)))",
+            [event, json.dumps([*examined]), analysed_at, age, json.dumps(judged)],
+        )
+        reports |= {(platform, id): Report(platform, source, examined[claim]) for platform, id, source, claim in rows}
+    return list(reports.values())
+
+
+def _examined(db: Database, event: int) -> dict[int, Standing]:
     rows = db.execute(
         """
-        select posts.platform, posts.source_id, posts.id, claims.event, claims.status, claims.aside = :outdated,
-            max(claims.witnesses - 1, 0), coalesce(rival.witnesses, 0)
-        from events cross join claims on claims.event = events.id
-        left join claims as rival on rival.event = claims.event and rival.id = claims.rival
-        cross join members indexed by members_by_claim on members.event = claims.event and members.claim = claims.id
-        cross join posts on seq = members.post
-        where claims.merged_into is null and role = 'witness' and original_source is null and source_id != ''
-            and (claims.status in (:confirmed, :rejected) or claims.aside not in (:moody, :off_topic)
-                and (claims.witnesses > 2 or claims.rival != 0) and at <= analysed_at - :age)
-        order by events.id
+        select id, event, status, aside = ?, max(witnesses - 1, 0),
+            coalesce((select witnesses from claims as other where event = claims.event and id = claims.rival), 0)
+        from claims where event = ? and merged_into is null
+            and (status in (?, ?) or aside not in (?, ?) and (witnesses > 2 or rival != 0))
         """,
-        {
-            "age": age,
-            "confirmed": Status.CONFIRMED,
-            "rejected": Status.REJECTED,
-            "outdated": Aside.OUTDATED,
-            "moody": Aside.MOODY,
-            "off_topic": Aside.OFF_TOPIC,
-        },
+        [Aside.OUTDATED, event, *_JUDGED, Aside.MOODY, Aside.OFF_TOPIC],
     )
-    return list({(platform, id): Report((platform, source), *rest) for platform, source, id, *rest in rows}.values())
+    return {id: Standing(*standing) for id, *standing in rows}

@@ -83,7 +83,8 @@ def _reputation(data, labelled):
                     survived[post["source"]].append(np.mean([len(words & event.words[m]) / len(words) for m in later]))
             load(db, name, [data / f"pheme/{name}.jsonl.gz"], lambda done, total: None)
             list(replay(db, events.get(db, name), Settings(once=True), lambda done, total: None))
-            ours = records.records(survey.settled_reports(db, records.SETTLES_S))
+            reports = survey.settled_reports(db, records.SETTLES_S)
+            ours = records.records(reports, {report.source_id for report in reports})
     published, baseline, shipped = np.mean(figures, axis=0)
     return Row(
         "Track record predicts truth: AUC; baseline uses true labels", published, baseline, None, shipped, "0.58"

@@ -3,14 +3,16 @@
 They do not predict truth (docs/benchmarks.md), so they are shown and never ranked on.
 """
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Container, Iterable, Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 from sqlite_utils import Database
 
 from store import survey
 from store.claims import Status
-from store.survey import Report
+from store.survey import Report, Standing
 
 SETTLES_S = 6 * 3600
 EXAMINED = 2  # other sources that must have spoken: what nobody looked at has not survived anything
@@ -24,36 +26,41 @@ class Record(NamedTuple):
     events: int
 
 
-def survival(report: Report) -> float | None:
-    """From 0 to 1, or None if the report was not examined."""
-    if report.status in (Status.CONFIRMED, Status.REJECTED):
-        return float(report.status == Status.CONFIRMED)
-    if report.status == Status.SUPERSEDED and not report.outdated:
+def survival(claim: Standing) -> float | None:
+    """From 0 to 1, or None if the claim was not examined."""
+    if claim.status in (Status.CONFIRMED, Status.REJECTED):
+        return float(claim.status == Status.CONFIRMED)
+    if claim.status == Status.SUPERSEDED and not claim.outdated:
         return 0.0  # however many repeated it before it was withdrawn
-    against = 0 if report.outdated else report.against  # a toll that rose was not wrong
-    return report.others / (report.others + against) if report.others + against >= EXAMINED else None
+    against = 0 if claim.outdated else claim.against  # a toll that rose was not wrong
+    return claim.others / (claim.others + against) if claim.others + against >= EXAMINED else None
 
 
-def records(reports: Iterable[Report]) -> dict[tuple[str, str], Record]:
-    by_source: dict[tuple[str, str], list[tuple[float, int]]] = {}
-    for report in reports:
-        if (share := survival(report)) is not None:
-            by_source.setdefault(report.source, []).append((share, report.event))
-    every = [share for own in by_source.values() for share, _ in own]
-    crowd = sum(every) / max(len(every), 1)
+def of_sources(db: Database, event: int, source_ids: Iterable[str]) -> dict[str, Record]:
+    """The records, across every event in the file, of those of this event's sources that have one."""
+    reports, wanted = survey.settled_reports(db, SETTLES_S), set(source_ids)
+    known = records(reports, wanted)
+    platform = {each.source_id: each.platform for each in reports if each.claim.event == event}
+    if strangers := [id for _, id in known if id not in platform]:
+        platform |= survey.platforms(db, event, strangers)
+    return {id: record for (its, id), record in known.items() if platform.get(id) == its}
+
+
+def records(reports: Sequence[Report], wanted: Container[str]) -> dict[tuple[str, str], Record]:
+    """Those of the wanted sources, by platform and id. All the reports make up the crowd."""
+    witnessed = Counter(report.claim for report in reports)
+    shares = {claim: share for claim in witnessed if (share := survival(claim)) is not None}
+    crowd = fmean(shares.values(), [witnessed[claim] for claim in shares]) if shares else 0
+    by_source: dict[tuple[str, str], list[Standing]] = {}
+    for platform, source_id, claim in reports:
+        if source_id in wanted and claim in shares:
+            by_source.setdefault((platform, source_id), []).append(claim)
     return {
         source: Record(
-            round((sum(share for share, _ in own) + PRIOR_REPORTS * crowd) / (len(own) + PRIOR_REPORTS), 3),
+            round((sum(shares[claim] for claim in own) + PRIOR_REPORTS * crowd) / (len(own) + PRIOR_REPORTS), 3),
             len(own),
-            sum(share < 1 for share, _ in own),
-            len({event for _, event in own}),
+            sum(shares[claim] < 1 for claim in own),
+            len({claim.event for claim in own}),
         )
         for source, own in by_source.items()
     }
-
-
-def of_sources(db: Database, event: int, source_ids: Sequence[str]) -> dict[str, Record]:
-    """The records, across every event in the file, of those of this event's sources that have one."""
-    known = records(survey.settled_reports(db, SETTLES_S))
-    platform = survey.platforms(db, event, source_ids)
-    return {id: known[platform[id], id] for id in platform if (platform[id], id) in known}
