@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import shlex
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -11,7 +14,7 @@ import typer
 from bot import settings
 from cli.output import clock, note
 from store import events, posts
-from store.database import connect, default_path
+from store.database import connect, default_path, reading, small_cache
 from store.errors import CalmwireError
 from store.events import Event
 
@@ -47,3 +50,13 @@ def open_event(name: str | None, *, analysed: bool = False) -> tuple[Database, E
             # A replay that was stopped must not pass for a whole one.
             note(f"Posts after {clock(event.analysed_at, chosen.zone)} are not analysed. {remedy}", "yellow")
     return db, event, chosen
+
+
+@contextmanager
+def read_event(name: str | None, *, analysed: bool = False) -> Iterator[tuple[Database, Event, settings.Settings]]:
+    """As `open_event`, for a command that only reads. It sees one state of the file, whatever the daemon writes."""
+    db, event, chosen = open_event(name, analysed=analysed)
+    with closing(db), small_cache(db, 2), reading(db):
+        yield db, event, chosen
+    # With the file closed, Python need not look through every object as it exits: a fifth of such a command's time.
+    atexit.register(gc.freeze)

@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import sqlite3
 import sys
 
@@ -49,6 +50,7 @@ app.add_typer(verdict.app, name="verdict")
 
 def main() -> None:
     gc.set_threshold(200_000)  # posts come by the million and hold no cycles
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the large matrices are sparse, and idle threads spin
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a console that lacks a character must not end the daemon

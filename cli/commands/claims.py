@@ -6,11 +6,10 @@ import typer
 
 import store.claims
 from cli import shapes
-from cli.events import EventName, open_event
+from cli.events import EventName, read_event
 from cli.options import All, ClaimId, From, Json, Search, Top, Until, claim_id, time_of, time_range
 from cli.output import STATUS_STYLES, clock, figure, note, print_json, print_json_array, print_table, show, text
 from store.claims import Shown, Status
-from store.database import reading
 from store.errors import CalmwireError
 from store.events import Event
 from store.posts import END_OF_TIME, Choice
@@ -36,12 +35,11 @@ def claims(
     """
     from bot.insight.lookup import as_it_stood
 
-    db, found, chosen = open_event(event, analysed=True)
-    limit, end = None if all_ else top, END_OF_TIME
-    choice = Choice(search, status, *time_range(from_, until, chosen.zone))
-    if at is not None and choice != Choice(status=status):
-        raise CalmwireError("--at gives a past ranking as it stood. Leave out --search, --from and --until.")
-    with reading(db):
+    with read_event(event, analysed=True) as (db, found, chosen):
+        limit, end = None if all_ else top, END_OF_TIME
+        choice = Choice(search, status, *time_range(from_, until, chosen.zone))
+        if at is not None and choice != Choice(status=status):
+            raise CalmwireError("--at gives a past ranking as it stood. Leave out --search, --from and --until.")
         if at is None:
             ranked = store.claims.ranked(db, found.id, limit, choice)
         else:
@@ -75,8 +73,7 @@ def explain(id: ClaimId, event: EventName = None, json: Json = False) -> None:
     from bot.insight.explain import explain as explain_claim
     from cli.views.evidence import evidence
 
-    db, found, chosen = open_event(event, analysed=True)
-    with reading(db):
+    with read_event(event, analysed=True) as (db, found, chosen):
         why = explain_claim(db, found, chosen, claim_id(id))
         if json:
             print_json(shapes.explanation(db, found, why, chosen.zone))

@@ -9,10 +9,9 @@ import typer
 import store.claims
 from bot.settings import duration
 from cli import shapes
-from cli.events import EventName, open_event
+from cli.events import EventName, open_event, read_event
 from cli.options import All, Json, Top, claim_id, parsed
 from cli.output import note, print_json, print_json_array, print_table, show
-from store.database import reading
 from store.flags import State
 
 Asked = StrEnum("Asked", ["request", "question"])
@@ -43,12 +42,12 @@ def requests(
     from bot.insight.requests import mark, queue
     from cli.views.requests import rows
 
-    db, found, chosen = open_event(event, analysed=True)
     asked = {State.HANDLED: handle, State.DISMISSED: dismiss, State.OPEN: reopen}
     if marks := [(claim_id(id), new) for new, ids in asked.items() for id in ids or ()]:
+        db, found, chosen = open_event(event, analysed=True)
         listed = mark(db, found, marks)
     else:
-        with reading(db):
+        with read_event(event, analysed=True) as (db, found, chosen):
             entries = queue(db, found)
         state = state or (None if all_ else State.OPEN)
         matching = [entry for entry in entries if state in (None, entry.state) and intent in (None, entry.intent)]
@@ -76,9 +75,8 @@ def concerns(
     from bot.insight.concerns import concerns as survey
     from cli.views.concerns import overview
 
-    db, found, chosen = open_event(event, analysed=True)
-    span = parsed("--last", last, duration) if last is not None else chosen.window if found.live else None
-    with reading(db):
+    with read_event(event, analysed=True) as (db, found, chosen):
+        span = parsed("--last", last, duration) if last is not None else chosen.window if found.live else None
         result = survey(db, found.id, chosen, (found.analysed_at or 0) - span if span else 0, top)
     if json:
         print_json(shapes.concerns(result, chosen.zone))
@@ -102,9 +100,8 @@ def forecast(
     from bot.insight.forecast import Forecaster
     from cli.views.forecast import claim_row, outlook
 
-    db, found, chosen = open_event(event, analysed=True)
-    step = chosen.digest_every if interval is None else parsed("--interval", interval, duration)
-    with reading(db):
+    with read_event(event, analysed=True) as (db, found, chosen):
+        step = chosen.digest_every if interval is None else parsed("--interval", interval, duration)
         forecaster = Forecaster(db, found, step)
         whole = forecaster.of(ahead=ahead)
         leading = [shown for shown in store.claims.ranked(db, found.id, top) if shown.current and whole.ahead]

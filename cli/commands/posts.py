@@ -1,5 +1,7 @@
 """`posts`, and `restore` for those that were set aside."""
 
+from collections.abc import Iterable
+from datetime import tzinfo
 from enum import StrEnum
 from itertools import chain, islice
 from typing import Annotated
@@ -8,11 +10,11 @@ import typer
 
 import store.posts
 from cli import shapes
-from cli.events import EventName, open_event
+from cli.events import EventName, open_event, read_event
 from cli.options import All, From, Json, Search, Top, Until, time_range
 from cli.output import clock, note, print_json_array, print_table
 from cli.views.parts import taken_up
-from store.posts import Choice
+from store.posts import Choice, Post
 
 Intent = StrEnum("Intent", ["request", "question", "sentiment", "announcement"])
 
@@ -35,35 +37,34 @@ def posts(
     from bot.claims import guidance
     from bot.insight import aside
 
-    db, found, chosen = open_event(event, analysed=set_aside)
-    limit, reasons = None if all_ else top, aside.listed(db, found) if set_aside else {}
-    choice = Choice(search, None, *time_range(from_, until, chosen.zone))
-    if intent or set_aside:
-        matching = store.posts.newest(db, found.id, choice)
-        read = guidance.intents(db, found.id, chosen, filter(reasons.__contains__, matching) if set_aside else matching)
-        listed = iter([*islice((each for each in read if intent in (None, each[1])), limit)][::-1])
+    with read_event(event, analysed=set_aside) as (db, found, chosen):
+        limit, reasons = None if all_ else top, aside.listed(db, found) if set_aside else {}
+        choice = Choice(search, None, *time_range(from_, until, chosen.zone))
+        if intent or set_aside:
+            matching = (post for post in store.posts.newest(db, found.id, choice) if not set_aside or post in reasons)
+            read = (each for each in guidance.intents(db, found.id, chosen, matching) if intent in (None, each[1]))
+            listed = iter([*islice(read, limit)][::-1])
+        else:
+            listed = guidance.intents(db, found.id, chosen, store.posts.latest(db, found.id, limit, choice))
+        if json:
+            print_json_array(
+                shapes.post(post, chosen.zone) | {"intent": its} | ({"reason": reasons[post]} if set_aside else {})
+                for post, its in listed
+            )
+        elif first := next(listed, None):
+            _print(chain([first], listed), reasons, chosen.zone)
+        elif intent or set_aside or choice != Choice():
+            note("No post matches. Try fewer words or filters.")
+        else:
+            note("No posts are stored yet. `calmwire status` may say why.")
+
+
+def _print(listed: Iterable[tuple[Post, str]], reasons: dict[Post, str], zone: tzinfo) -> None:
+    if reasons:
+        print_table(["Post", "Text"], ((post.id, f"{post.words} ({reasons[post]})") for post, _ in listed))
     else:
-        listed = guidance.intents(db, found.id, chosen, store.posts.latest(db, found.id, limit, choice))
-    if json:
-        print_json_array(
-            shapes.post(post, chosen.zone) | {"intent": its} | ({"reason": reasons[post]} if set_aside else {})
-            for post, its in listed
-        )
-    elif not (first := next(listed, None)):
-        narrowed = intent or set_aside or choice != Choice()
-        note(
-            "No post matches. Try fewer words or filters."
-            if narrowed
-            else "No posts are stored yet. `calmwire status` may say why."
-        )
-    elif set_aside:
-        rows = ((post.id, f"{post.words} ({reasons[post]})") for post, _ in chain([first], listed))
-        print_table(["Post", "Text"], rows)
-    else:
-        print_table(
-            ["Time", "Source", "Intent", "Text"],
-            ((clock(post.at, chosen.zone), f"@{post.source}", its, post.text) for post, its in chain([first], listed)),
-        )
+        rows = ((clock(post.at, zone), f"@{post.source}", intent, post.text) for post, intent in listed)
+        print_table(["Time", "Source", "Intent", "Text"], rows)
 
 
 def restore(

@@ -13,10 +13,10 @@ import typer
 
 from bot import keys, settings
 from bot.text.plain import counted
-from cli.events import EventName, open_event
+from cli.events import EventName, read_event
 from cli.options import From, Until, time_range
 from cli.output import note
-from store.database import default_path, reading
+from store.database import default_path
 from store.errors import CalmwireError
 
 TableName = StrEnum("TableName", ["posts", "claims", "sources", "digests", "matrix"])
@@ -43,8 +43,7 @@ def report(
     from bot.report.situation import situation
 
     markdown, now = _form(form, out, list(PageForm)) == "md", int(time.time())
-    db, found, chosen = open_event(event, analysed=True)
-    with reading(db):
+    with read_event(event, analysed=True) as (db, found, chosen):
         facts = situation(db, found, chosen, now, *time_range(from_, until, chosen.zone), held)
     if not facts.posts:
         raise CalmwireError("There are no posts to report on. `calmwire status` shows the times that are covered.")
@@ -72,11 +71,11 @@ def export(
     from bot.report.export import TABLES, Scope, write
 
     as_csv = _form(form, out, list(TableForm)) == "csv"
-    db, found, chosen = open_event(event, analysed=table != "posts")
-    scope = Scope(db, found.id, chosen, *time_range(from_, until, chosen.zone))
-    # Without the mark, Excel reads UTF-8 as another encoding.
-    with reading(db), _opened(out, "utf-8-sig" if as_csv and out else "utf-8") as file:
-        count = write(TABLES[table], scope, file, as_csv=as_csv, ids_only=ids_only)
+    with read_event(event, analysed=table != "posts") as (db, found, chosen):
+        scope = Scope(db, found.id, chosen, *time_range(from_, until, chosen.zone))
+        # Without the mark, Excel reads UTF-8 as another encoding.
+        with _opened(out, "utf-8-sig" if as_csv and out else "utf-8") as file:
+            count = write(TABLES[table], scope, file, as_csv=as_csv, ids_only=ids_only)
     if out or not count:
         advice = "" if count else " `calmwire status` shows what is stored, and for which times."
         note(f"Wrote {counted(count, 'row')}{f' to {out}' if out else ''}.{advice}")

@@ -3,10 +3,9 @@
 import store.claims
 from bot.insight import suggestions
 from cli import shapes
-from cli.events import EventName, open_event
+from cli.events import EventName, read_event
 from cli.options import All, Json, Top
 from cli.output import figure, note, print_json_array, print_table
-from store.database import reading
 
 SOURCES_CONSIDERED = 2000  # as possible officials
 
@@ -18,10 +17,9 @@ def sources(top: Top = 20, all_: All = False, event: EventName = None, json: Jso
     """
     from bot.insight import records
 
-    db, found, chosen = open_event(event, analysed=True)
-    listed = store.claims.sources(db, found.id, None if all_ else max(top, SOURCES_CONSIDERED))
-    suggested, listed = suggestions.officials(listed, chosen), listed if all_ else listed[:top]
-    with reading(db):
+    with read_event(event, analysed=True) as (db, found, chosen):
+        listed = store.claims.sources(db, found.id, None if all_ else max(top, SOURCES_CONSIDERED))
+        suggested, listed = suggestions.officials(listed, chosen), listed if all_ else listed[:top]
         known = records.of_sources(db, found.id, [source.id for source in listed])
     if json:
         print_json_array(shapes.source(each, each.source in suggested, known.get(each.id)) for each in listed)

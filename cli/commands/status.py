@@ -8,11 +8,11 @@ from rich.table import Column, Table
 
 from bot import settings
 from cli import shapes
-from cli.events import EventName, open_event
+from cli.events import EventName, read_event
 from cli.options import Json
 from cli.output import print_json, show, text
 from store import events
-from store.database import connect, default_path, reading
+from store.database import connect, default_path
 from store.errors import CalmwireError
 
 LEVELS = ("OK", "WARNING", "CRITICAL")
@@ -30,14 +30,14 @@ def status(event: EventName = None, check: Check = False, json: Json = False) ->
     now = int(time.time())
     if check:
         raise typer.Exit(_check(event, now, json))
-    db, found, chosen = open_event(event)
-    with reading(db):
+    with read_event(event) as (db, found, chosen):
         state, trouble = health(db, found, chosen, now), problems(db, found, chosen, now) if found.live else []
-    if json:
-        print_json(shapes.status(found, state, trouble, chosen, budget_runs_out(db, found, chosen, now)))
-        return
+        if json:
+            print_json(shapes.status(found, state, trouble, chosen, budget_runs_out(db, found, chosen, now)))
+            return
+        lines = facts(db, found, state, trouble, chosen, now)
     table = Table.grid(Column(no_wrap=True), Column(overflow="fold"), padding=(0, 2))
-    for label, value in facts(db, found, state, trouble, chosen, now):
+    for label, value in lines:
         table.add_row(text(label, "bold"), text(value) if isinstance(value, str) else value)
     show(table)
 
