@@ -1,12 +1,14 @@
 """What a situation report says."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from bot.insight import concerns, requests
+from bot.insight import requests
+from bot.insight.concerns import concerns
 from bot.insight.health import gaps_of
 from bot.insight.pulse import SAMPLE, Pulse, pulse
 from bot.report.quoting import Entry, Quoter
@@ -56,50 +58,78 @@ def situation(
     """Claims have the status that they have now, so that a report on a past day repeats no rumour."""
     until = min(until, event.horizon)
     told = items.every(db, event.id)
-    writer = Quoter(db, event, settings, told, held)
+    quoter = Quoter(db, event, settings, told, held)
+    span = posts.span(db, event.id, max(start, NO_TIME + 1), until)
 
     def ranked(status: str | None) -> list[Shown]:
         choice = Choice(status=status, start=start, until=until)
         return claims.ranked(db, event.id, CONSIDERED, choice, across_windows=True)
 
-    span = posts.span(db, event.id, max(start, NO_TIME + 1), until)
-    news = _most_current([s for s in ranked(None) if not s.claim.aside and writer.is_grounded(s)], settings, span)
-    disputed = [
-        s for s in ranked(Status.DISPUTED) if s.claim.neutral > 0.5 and (writer.is_grounded(s) or s.post.newsroom)
-    ]
-    fallen = [s for s in ranked(Status.SUPERSEDED) if s.claim.aside != Aside.OUTDATED and writer.is_grounded(s)]
-    fallen.sort(key=lambda shown: (shown.claim.id not in writer.told, -shown.claim.witnesses))
-    known, corrected = writer.entries(news, KNOWN), writer.entries(fallen, CONTESTED)
-    known.sort(key=_time, reverse=True)
-    disputes = [entry for entry in writer.entries(disputed, 3 * CONTESTED) if _is_open(entry)][:CONTESTED]
-    # Each dispute reads in time order, since the later word is often the better one.
-    sides = [sorted([one, one.rival._replace(challenged=True)] if one.rival else [one], key=_time) for one in disputes]
-    disputes = [first._replace(rival=later[0] if later else None) for first, *later in sides]
-    challenged = {side.claim for pair in sides for side in pair}
-    known = [entry._replace(challenged=entry.claim in challenged) for entry in known]
-    as_told = (claims.get(db, event.id, claim) for claim in writer.told)
-    notable = [s for s in as_told if s and start <= s.post.written_at < until and s.claim.status != Status.REJECTED]
+    news = [shown for shown in ranked(None) if not shown.claim.aside and quoter.is_grounded(shown)]
+    known = sorted(quoter.entries(_most_current(news, settings, span), KNOWN), key=_time, reverse=True)
+    corrected = _corrected(quoter, ranked(Status.SUPERSEDED))
+    disputes = _disputes(quoter, ranked(Status.DISPUTED))
+    sides = [side for dispute in disputes for side in dispute]
+    known = [entry._replace(challenged=any(side.claim == entry.claim for side in sides)) for entry in known]
+
     listed = [*known, *corrected, *(entry.rival for entry in corrected if entry.rival)]
-    listed += writer.entries(sorted(notable, key=lambda shown: -shown.claim.witnesses), TIMELINE - len(listed))
-    listed += [side for pair in sides for side in pair]
+    listed += quoter.entries(_best_told(db, event.id, quoter.told, start, until), TIMELINE - len(listed))
+    listed += sides
     timeline = {entry.claim: entry for entry in listed if entry.quote.at != NO_TIME and start <= entry.quote.at < until}
 
     gaps = [gap for gap in gaps_of(db, event, settings, now) if gap.end > start and gap.start < until]
     [count] = browsing.counts(db, event.id, [start, until])
-    chart = pulse(db, event, gaps, STEPS, start, until)
-    asked = requests.queue(db, event, questions=0)
-    calls = [e for e in asked if e.intent == "request" and any(start <= each.post.at < until for each in e.posts)]
-    worries = concerns.concerns(db, event.id, settings, start, CONCERNS, until).concerns
     retractions = [item for item in told if item.only_retracts and item.seen and item.text != items.REMOVED]
     return Situation(
-        event, settings, span, count,
-        known, disputes, corrected,
-        [(item.at, item.text) for item in retractions if start <= item.written_at < until],
-        sorted(timeline.values(), key=_time), chart,
-        [Concern(c.concept, c.complaints, c.posts, [each.hotword for each in c.grievances[:3]]) for c in worries],
-        _places(browsing.sample(db, event.id, start, until, 1 + count // SAMPLE)),
-        Counter(entry.state.value for entry in calls), gaps, Counter(writer.held.values()),
-    )  # fmt: skip
+        event=event,
+        settings=settings,
+        span=span,
+        posts=count,
+        known=known,
+        disputed=[first._replace(rival=later[0] if later else None) for first, *later in disputes],
+        corrected=corrected,
+        withdrawn=[(item.at, item.text) for item in retractions if start <= item.written_at < until],
+        timeline=sorted(timeline.values(), key=_time),
+        pulse=pulse(db, event, gaps, STEPS, start, until),
+        concerns=_concerns(db, event.id, settings, start, until),
+        places=_places(browsing.sample(db, event.id, start, until, 1 + count // SAMPLE)),
+        calls=_calls(db, event, start, until),
+        gaps=gaps,
+        held=Counter(quoter.held.values()),
+    )
+
+
+def _corrected(quoter: Quoter, superseded: list[Shown]) -> list[Entry]:
+    """What readers were told comes first."""
+    fallen = [shown for shown in superseded if shown.claim.aside != Aside.OUTDATED and quoter.is_grounded(shown)]
+    fallen.sort(key=lambda shown: (shown.claim.id not in quoter.told, -shown.claim.witnesses))
+    return quoter.entries(fallen, CONTESTED)
+
+
+def _disputes(quoter: Quoter, disputed: list[Shown]) -> list[list[Entry]]:
+    """The sides of each, in time order, since the later word is often the better one."""
+    reports = [s for s in disputed if s.claim.neutral > 0.5 and (quoter.is_grounded(s) or s.post.newsroom)]
+    still_open = [entry for entry in quoter.entries(reports, 3 * CONTESTED) if _is_open(entry)][:CONTESTED]
+    return [sorted([one, one.rival._replace(challenged=True)] if one.rival else [one], key=_time) for one in still_open]
+
+
+def _best_told(db: Database, event: int, told: Iterable[int], start: int, until: int) -> list[Shown]:
+    found = filter(None, (claims.get(db, event, claim) for claim in told))
+    kept = [s for s in found if start <= s.post.written_at < until and s.claim.status != Status.REJECTED]
+    return sorted(kept, key=lambda shown: -shown.claim.witnesses)
+
+
+def _concerns(db: Database, event: int, settings: Settings, start: int, until: int) -> list[Concern]:
+    found = concerns(db, event, settings, start, CONCERNS, until).concerns
+    return [Concern(c.concept, c.complaints, c.posts, [each.hotword for each in c.grievances[:3]]) for c in found]
+
+
+def _calls(db: Database, event: Event, start: int, until: int) -> Counter[str]:
+    return Counter(
+        entry.state.value
+        for entry in requests.queue(db, event, questions=0)
+        if entry.intent == "request" and any(start <= each.post.at < until for each in entry.posts)
+    )
 
 
 def _most_current(news: list[Shown], settings: Settings, span: tuple[int, int] | None) -> list[Shown]:
