@@ -102,19 +102,12 @@ def counts(db: Database, event: int) -> dict[str, int]:
     return dict(db.execute("select state, count(*) from items where event = ? group by state", [event]).fetchall())
 
 
-def move(db: Database, item: int, old: str, new: State, text: str | None = None) -> bool:
-    """Change an item's state and perhaps its text, unless another process has changed the state first."""
-    with writing(db):
-        sql = "update items set state = ?, text = coalesce(?, text) where id = ? and state = ?"
-        return db.execute(sql, [new, text, item, old]).rowcount == 1
-
-
 def back_to_review(db: Database, event: int) -> None:
     """For the approved items that no destination has had."""
     with writing(db):
         for item in (item for item in every(db, event, State.APPROVED) if not item.begun):
             db.execute("delete from outbox where item = ?", [item.id])
-            move(db, item.id, item.state, State.WAITING)
+            save(db, item._replace(state=State.WAITING))
 
 
 def stop(item: Item, why: State) -> Item:

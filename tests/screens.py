@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fake_server import CLOCK
 
-from cli.dashboard import app, reader
+from cli.dashboard import app, jobs
 
 
 class Screen:
@@ -29,7 +29,7 @@ class Screen:
     async def settle(self):
         await self.pilot.pause()
         deadline = time.monotonic() + 30
-        while self.app.busy:
+        while self.app.jobs.busy:
             assert self.app.is_running and time.monotonic() < deadline, "it never settled"
             await asyncio.sleep(0.005)
         await self.pilot.pause()
@@ -64,9 +64,9 @@ def watch(scenario, name="flood", size=(80, 24)):
             await screen.settle()
             await scenario(screen)
 
-    before = app.REFRESH_S, reader.REST
-    app.REFRESH_S, reader.REST = 3600, 0  # the tests say when to read
+    before = app.REFRESH_S, jobs.REST
+    app.REFRESH_S, jobs.REST = 3600, 0  # the tests say when to read
     try:
         asyncio.run(run())
     finally:
-        app.REFRESH_S, reader.REST = before
+        app.REFRESH_S, jobs.REST = before

@@ -33,7 +33,12 @@ def edit(db: Database, event: int, item_id: int, text: str, *, as_read: str | No
         raise CalmwireError(f"The new text is over {LONGEST_EDIT:,} characters long. Shorten it.")
     if not (text := outgoing(text.encode(errors="replace").decode(), keep_contacts=True)):
         raise CalmwireError("The new text is empty. To drop the item, reject it.")
-    return _change(db, event, item_id, State.WAITING, text, as_read)._replace(text=text)
+    return _change(db, event, item_id, State.WAITING, text, as_read)
+
+
+def require_waiting(item: Item) -> None:
+    if item.state != State.WAITING:
+        raise CalmwireError(f"Item {item.id} is no longer waiting: it is {item.state}.")
 
 
 def _change(db: Database, event: int, item_id: int, state: State, text: str | None, as_read: str | None) -> Item:
@@ -41,8 +46,8 @@ def _change(db: Database, event: int, item_id: int, state: State, text: str | No
         item = next((item for item in items.every(db, event) if item.id == item_id), None)
         if not item:
             raise CalmwireError(f"This event has no item {item_id}. `calmwire review --list` shows those that wait.")
-        if not items.move(db, item_id, State.WAITING, state, text):
-            raise CalmwireError(f"Item {item_id} is no longer waiting: it is {item.state}.")
+        require_waiting(item)
         if as_read not in (None, item.text):
             raise CalmwireError(f"Someone has just edited item {item_id}. Read it again.")
+        items.save(db, item := item._replace(state=state, text=text or item.text))
     return item

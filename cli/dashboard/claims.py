@@ -102,11 +102,23 @@ class ClaimsPage(Page[Shown]):
     def open(self, row: Row[Shown]) -> Page[Any]:
         return EvidencePage(int(row.id))
 
-    def on_filter(self, row: Row[Shown] | None) -> None:
-        self.filter, self.chosen = FILTERS[(FILTERS.index(self.filter) + 1) % len(FILTERS)], None
-
-    def on_seen(self, row: Row[Shown] | None) -> Action:
-        return Action(_remember(self.changes.top))
+    def act(self, key: str, row: Row[Shown] | None) -> Action | None:
+        match key:
+            case "f":
+                self.filter, self.chosen = FILTERS[(FILTERS.index(self.filter) + 1) % len(FILTERS)], None
+            case "s":
+                return Action(_remember(self.changes.top))
+            case "c" if row:
+                return _verdict("confirm", [row.value], "Have you checked this? Readers will see “Confirmed”.")
+            case "x" if row:
+                return _verdict("reject", [row.value], "Reject this claim? If it was told, a correction follows.")
+            case "m":
+                first, self._merging = self._merging, None if self._merging or not row else row.value
+                if first and row and first.claim.id != row.value.claim.id:
+                    return _verdict("merge", [first, row.value], "Do these say the same thing?")
+            case "u" if row:
+                return Action(_undo(int(row.id)), "Take back the latest verdict on this claim?", self.preview(row))
+        return None
 
     def leave(self) -> Callable[[Scene], str]:
         """A change that was never on the screen stays marked for the next visit."""
@@ -114,28 +126,6 @@ class ClaimsPage(Page[Shown]):
         return _remember(
             [shown for shown in top if shown.claim.id not in marks or self.drawn.get(str(shown.claim.id)) == shown]
         )
-
-    def on_confirm(self, row: Row[Shown] | None) -> Action | None:
-        return _verdict("confirm", [row.value], "Have you checked this? Readers will see “Confirmed”.") if row else None
-
-    def on_reject(self, row: Row[Shown] | None) -> Action | None:
-        return (
-            _verdict("reject", [row.value], "Reject this claim? If it was told, a correction follows.") if row else None
-        )
-
-    def on_merge(self, row: Row[Shown] | None) -> Action | None:
-        first, self._merging = self._merging, None if self._merging or not row else row.value
-        if first and row and first.claim.id != row.value.claim.id:
-            return _verdict("merge", [first, row.value], "Do these say the same thing?")
-        return None
-
-    def on_undo(self, row: Row[Shown] | None) -> Action | None:
-        def do(scene: Scene) -> str:
-            verdicts.undo(scene.db, scene.event, claim)
-            return verdict_done(scene.event)
-
-        claim = int(row.id) if row else 0
-        return Action(do, "Take back the latest verdict on this claim?", self.preview(row)) if row else None
 
     def reset(self) -> bool:
         was_set = bool(self.filter or self._merging)
@@ -162,6 +152,14 @@ def _remember(seen: list[Shown]) -> Callable[[Scene], str]:
     def do(scene: Scene) -> str:
         looks.save(scene.db, scene.event.id, looks_at(seen))
         return "Changes are marked from now on."
+
+    return do
+
+
+def _undo(claim: int) -> Callable[[Scene], str]:
+    def do(scene: Scene) -> str:
+        verdicts.undo(scene.db, scene.event, claim)
+        return verdict_done(scene.event)
 
     return do
 

@@ -62,11 +62,14 @@ class EvidencePage(Page[Placed | None]):
     def open(self, row: Row[Placed | None]) -> Page[Any] | None:
         return SourcePage(row.value.post) if row.value else None
 
-    def on_mark(self, row: Row[Placed | None] | None) -> None:
+    def act(self, key: str, row: Row[Placed | None] | None) -> Action | None:
+        if key == "s":
+            return self._split()
         if row and row.value and row.value.role != "rival" and not self._marked.pop(row.id, None):
             self._marked[row.id] = row.value.post
+        return None
 
-    def on_split(self, row: Row[Placed | None] | None) -> Action:
+    def _split(self) -> Action:
         chosen = dict(self._marked)
 
         def do(scene: Scene) -> str:

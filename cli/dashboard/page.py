@@ -47,7 +47,7 @@ class Edit(NamedTuple):
 
 class Page(Generic[T]):
     title = ""
-    keys: ClassVar[dict[str, str]] = {}  # each is handled by the method `on_<label>`, given the row under the cursor
+    keys: ClassVar[dict[str, str]] = {}  # those that `act` takes, and their labels
     is_queue = False  # it is worked through from the top, so no row may come in above the cursor
     reading = False  # the detail matters more than the list
 
@@ -86,6 +86,10 @@ class Page(Generic[T]):
 
     def open(self, row: Row[T]) -> "Page[Any] | None":
         return None
+
+    def act(self, key: str, row: Row[T] | None) -> Action | Edit | None:
+        """One of the page's `keys` was pressed, over that row."""
+        raise NotImplementedError
 
     def reset(self) -> bool:
         """Drop the search and any filter, and say whether there was one."""

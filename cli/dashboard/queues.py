@@ -23,6 +23,7 @@ from store.errors import CalmwireError
 from store.items import Item, State
 
 LISTED, QUESTIONS = 200, 2000
+_MARKS = {"h": flags.State.HANDLED, "d": flags.State.DISMISSED, "o": flags.State.OPEN}
 _STYLES = {State.WAITING: "bold magenta", State.FAILED: "bold red", State.APPROVED: "green"}
 
 
@@ -61,19 +62,21 @@ class ReviewPage(Page[Item]):
     def open(self, row: Row[Item]) -> Page[Any]:
         return EvidencePage(row.value.claim)
 
-    def on_approve(self, row: Row[Item] | None) -> Action | None:
-        return (
-            self._decision(row.value, State.APPROVED, f"Post this to {', '.join(self._destinations)}?") if row else None
-        )
-
-    def on_reject(self, row: Row[Item] | None) -> Action | None:
-        return self._decision(row.value, State.REJECTED, "Drop this item? It will never be posted.") if row else None
-
-    def on_edit(self, row: Row[Item] | None) -> Edit | None:
+    def act(self, key: str, row: Row[Item] | None) -> Action | Edit | None:
         if not row:
             return None
-        item = _waiting(row.value)
+        if row.value.state == State.PRINTED:
+            raise CalmwireError(
+                "This item was only printed. Items wait for review once a live event has `publish` set."
+            )
+        decisions.require_waiting(item := row.value)
+        if key == "a":
+            return self._decision(item, State.APPROVED, f"Post this to {', '.join(self._destinations)}?")
+        if key == "x":
+            return self._decision(item, State.REJECTED, "Drop this item? It will never be posted.")
+        return self._edit(item)
 
+    def _edit(self, item: Item) -> Edit:
         def save(scene: Scene, new: str) -> str:
             decisions.edit(scene.db, scene.event.id, item.id, new, as_read=item.text)
             return f"Item {item.id} is changed, and still waits. Press a to approve it."
@@ -88,7 +91,7 @@ class ReviewPage(Page[Item]):
             decisions.decide(scene.db, scene.event.id, item.id, verdict, as_read=item.text)
             return f"Item {item.id} is {verdict}."
 
-        return Action(do, question, self._posts(_waiting(item)))
+        return Action(do, question, self._posts(item))
 
     def _posts(self, item: Item) -> RenderableType:
         hold = [text(f"Held for review: {item.hold}.", "magenta")] if item.hold else []
@@ -107,14 +110,6 @@ class ReviewPage(Page[Item]):
             text(item.text[item.text.find("“") :] if "“" in item.text else item.text),
         )
         return Row(str(item.id), line, item)
-
-
-def _waiting(item: Item) -> Item:
-    if item.state == State.PRINTED:
-        raise CalmwireError("This item was only printed. Items wait for review once a live event has `publish` set.")
-    if item.state != State.WAITING:
-        raise CalmwireError(f"Item {item.id} is no longer waiting: it is {item.state}.")
-    return item
 
 
 class CallsPage(Page[Entry]):
@@ -151,18 +146,13 @@ class CallsPage(Page[Entry]):
     def open(self, row: Row[Entry]) -> Page[Any]:
         return EvidencePage(row.value.claim)
 
-    def on_handled(self, row: Row[Entry] | None) -> Action | None:
-        return _mark(row.value, flags.State.HANDLED) if row else None
-
-    def on_dismiss(self, row: Row[Entry] | None) -> Action | None:
-        return _mark(row.value, flags.State.DISMISSED) if row else None
-
-    def on_reopen(self, row: Row[Entry] | None) -> Action | None:
-        return _mark(row.value, flags.State.OPEN) if row else None
-
-    def on_filter(self, row: Row[Entry] | None) -> None:
-        states = list(flags.State)
-        self._state, self.chosen = states[(states.index(self._state) + 1) % len(states)], None
+    def act(self, key: str, row: Row[Entry] | None) -> Action | None:
+        if key == "f":
+            states = list(flags.State)
+            self._state, self.chosen = states[(states.index(self._state) + 1) % len(states)], None
+        elif row:
+            return _mark(row.value, _MARKS[key])
+        return None
 
     def _row(self, scene: Scene, entry: Entry) -> Row[Entry]:
         is_open, call = entry.state == flags.State.OPEN, entry.calls[0]
