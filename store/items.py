@@ -62,7 +62,8 @@ class Item(NamedTuple):
         return self.open and not self.begun
 
 
-_BEGUN = "exists (select 1 from outbox where item = items.id and outbox.state in ('sending', 'sent', 'unknown'))"
+BEGUN = ("sending", "sent", "unknown")  # the states of a post that has reached its destination, or may have
+_BEGUN = f"exists (select 1 from outbox where item = items.id and outbox.state in {BEGUN})"
 _SELECT = (
     f"select {', '.join(f'items.{field}' for field in Item._fields[:-2])}, coalesce(posts.id, ''), {_BEGUN}"
     " from items left join posts on seq = post where"

@@ -31,8 +31,9 @@ class Collector(Channel):
     def advance(self, db: Database, cursor: Cursor) -> None:
         collection.save_cursor(db, self.event, self.name, cursor)
 
-    def gap(self, db: Database, start: int, end: int, reason: str, until_id: str | None = None) -> Gap:
-        return self.keep(db, Gap(None, self.name, start, end, reason, until_id=until_id))
+    def gap(self, db: Database, start: int, end: int, reason: str) -> None:
+        """Record one that cannot be filled."""
+        self.keep(db, Gap(None, self.name, start, end, reason))
 
     def keep(self, db: Database, gap: Gap) -> Gap:
         return collection.save_gap(db, self.event, gap)

@@ -93,11 +93,12 @@ class XSearch(Collector):
         try:
             page = next(pages)
         except StopIteration:
-            return None
+            return
         except CallError as error:
             if not (error.says(STALE) and cursor.position):
                 raise
-            return self._read_new(db, cursor._replace(position=None), now)
+            self._read_new(db, cursor._replace(position=None), now)
+            return
         with writing(db):
             if start > cursor.read_until:
                 self.gap(db, cursor.read_until, start, OUT_OF_REACH)
@@ -105,7 +106,8 @@ class XSearch(Collector):
             gap = self._save(
                 db, Gap(None, self.name, start, now, "collection was interrupted", cursor.position), page, now
             )
-        return self._drain(db, gap, pages, now) if gap else None
+        if gap:
+            self._drain(db, gap, pages, now)
 
     def _fill(self, db: Database, gap: Gap, now: int) -> None:
         bounds = {"since_id": gap.since_id, "until_id": gap.until_id}

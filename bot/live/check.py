@@ -42,15 +42,16 @@ def check(path: Path, name: str, settings: Settings, clock: Callable[[], float])
         for findings in pool.map(lambda group: [_try(path, channel) for channel in group], groups):
             yield from (finding for finding in findings if finding.detail)
     yield from (Finding("officials", False, warning) for warning in plan.warnings(settings))
+    yield _notices()
+
+
+def _notices() -> Finding:
     try:
-        where = (
-            f"go to {count} address{'es' * (count > 1)} and"
-            if (count := len(messengers(notices.VARIABLE)))
-            else "go only to"
-        )
-        yield Finding("notices", True, f"they {where} the log")
+        count = len(messengers(notices.VARIABLE))
     except CalmwireError as error:
-        yield Finding("notices", False, str(error))
+        return Finding("notices", False, str(error))
+    where = f"go to {count} address{'es' * (count > 1)} and" if count else "go only to"
+    return Finding("notices", True, f"they {where} the log")
 
 
 def _try(path: Path, channel: Channel) -> Finding:

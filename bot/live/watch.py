@@ -45,6 +45,7 @@ class Watch:
         )
         self.readers = [Lane(path, group) for group in reading]
         self.senders = [Lane(path, [box]) for box in self._outboxes]
+        self._lanes = self.senders + self.readers
         self.notices = Notices(name, self._event)
         self.outside_problem: str | None = None
         self.earlier: Watch | None = None  # the one that this replaces
@@ -83,7 +84,7 @@ class Watch:
         self.stopping.set()
         end = time.monotonic() + timeout
         with self._in_round:
-            for join in (*(lane.join for lane in self.senders + self.readers), self.notices.join):
+            for join in (*(lane.join for lane in self._lanes), self.notices.join):
                 join(max(0, end - time.monotonic()))
 
     def sign_off(self) -> None:
@@ -100,12 +101,8 @@ class Watch:
         if self.stopping.is_set():  # the poll may be unfinished, and is no ground for a digest
             return
         now, every, last = int(self._clock()), self.settings.digest_every, events.get(db, self.name).digest_at
-        # After a pause, one digest tells how things stand now, and not how they stood on the way.
-        waits = {channels.platform_in(lane.members[0].name) for lane in self.readers if lane.unread}
-        waits |= {BEHIND for lane in self.readers if lane.behind}
-        self._since = {name: self._since.get(name, now) for name in waits}
-        waits = {name for name, since in self._since.items() if now < since + CATCH_UP_S}
-        catching_up = BEHIND in waits
+        waits = self._waits(now)
+        catching_up = BEHIND in waits  # one digest will tell how things stand now, and not how they stood on the way
         revisions.catch_up(db, self._event, self.settings, now)
         items = engine.tick(db, now, digest=not catching_up and (last is None or now // every > last // every))
         events.beat(db, self._event, int(self._clock()))
@@ -117,6 +114,13 @@ class Watch:
                 announce(self.name, self.settings, items)
         if now >= self._tidied_at + TIDY_EVERY_S:
             self._tidy(db, now)
+
+    def _waits(self, now: int) -> set[str]:
+        """The platforms that are unread, and BEHIND if any has a backlog. None is waited for past CATCH_UP_S."""
+        waits = {channels.platform_in(lane.members[0].name) for lane in self.readers if lane.unread}
+        waits |= {BEHIND for lane in self.readers if lane.behind}
+        self._since = {name: self._since.get(name, now) for name in waits}
+        return {name for name, since in self._since.items() if now < since + CATCH_UP_S}
 
     def _tidy(self, db: Database, now: int) -> None:
         event = events.get(db, self.name)
@@ -132,7 +136,7 @@ class Watch:
             back_to_review(db, self._event)
         events.start_analysis(db, event, self.settings.as_json(), live=True)
         events.beat(db, self._event, int(self._clock()))
-        members = [member for lane in self.readers + self.senders for member in lane.members]
+        members = [member for lane in self._lanes for member in lane.members]
         channels.keep_only(db, self._event, {member.name: member.sends for member in members})
         self._engine = Engine(self._event, self.settings, live=True)
         return self._engine
@@ -146,7 +150,7 @@ class Watch:
                 lane.start()
 
     def still_working(self) -> set[str]:
-        own = {member.name for lane in self.readers + self.senders if lane.busy for member in lane.members}
+        own = {member.name for lane in self._lanes if lane.busy for member in lane.members}
         return own | (self.earlier.still_working() if self.earlier else set())
 
     def tell_operator(self) -> None:

@@ -12,7 +12,7 @@ from bot.platforms.channel import Channel, Context
 from bot.publish.threads import Limit, split
 from store import claims, items, outbox, posts
 from store.database import writing
-from store.items import Item, State
+from store.items import BEGUN, Item, State
 from store.outbox import OPEN, Part
 
 log = logging.getLogger(__name__)
@@ -120,7 +120,7 @@ class Outbox(Channel):
 
 
 def is_begun(parts: list[Part]) -> bool:
-    return any(part.state in ("sending", "sent", "unknown") for part in parts)
+    return any(part.state in BEGUN for part in parts)
 
 
 def _key(now: int) -> str:
