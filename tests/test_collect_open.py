@@ -4,9 +4,10 @@ import json
 from pathlib import Path
 
 import pytest
-from conftest import ask, calmwire
+from conftest import calmwire
 from daemons import BRIDGE, RUMOUR, RUMOURS, Daemon, chatter, running, stored, until
 from fake_bluesky import V2, did
+from test_commands import get
 
 from bot.collect import jetstream
 from bot.collect.bluesky import Profiles
@@ -27,7 +28,7 @@ def test_init_then_run_works_with_no_keys(bluesky, monkeypatch):
     ids = [bluesky.add(text, f"witness{n}", 30) for n, text in enumerate(RUMOURS)]
     with running(bluesky):
         until(lambda: RUMOUR in Path("out.txt").read_text(encoding="utf-8"))
-    assert (set(stored()), ask("status")["gaps"], bluesky.posted) == (set(ids), [], [])
+    assert (set(stored()), get("status")["gaps"], bluesky.posted) == (set(ids), [], [])
 
 
 @pytest.mark.parametrize("path", ["/subscribe", V2])
@@ -190,7 +191,7 @@ def test_all_platforms_feed_the_same_claim_and_no_name_passes_for_anothers_offic
         for n, (server, text) in enumerate(zip((x, bluesky, mastodon), RUMOURS, strict=False))
     ]
     daemon = Daemon(collect=["x", "bluesky", "mastodon"]).round()
-    [claim] = ask("claims")
+    [claim] = get("claims")
     assert (set(claim["post_ids"]), claim["independent_sources"]) == (set(ids), 3)
     assert "(official)" not in daemon.items()[0].text
 

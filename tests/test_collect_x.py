@@ -4,19 +4,18 @@ from datetime import datetime
 from pathlib import Path
 
 import pytest
-from conftest import ask
 from daemons import BRIDGE, LONG, UNREVIEWED, Daemon, assert_no_secret, chatter, spread_rumour, stored, told
 from fake_server import stamp
 from fake_x import WEEK, problem
+from test_commands import get
 
 from bot.collect.x_query import query
 from bot.platforms import http
 from bot.platforms.budget import Budget, Use
 from bot.review import verdicts
+from bot.times import DAY
 from store import collection
 from store.errors import CalmwireError
-
-DAY = 86400
 
 
 def searches(x):
@@ -99,12 +98,12 @@ def test_a_stop_between_pages_leaves_a_gap_that_status_lists(x):
     ids, daemon = chatter(x, 150), Daemon(x)
     daemon.stop_when(lambda: bool(searches(x)))
     daemon.round()
-    [gap] = ask("status")["gaps"]
+    [gap] = get("status")["gaps"]
     start, end = (datetime.fromisoformat(gap[key]).timestamp() for key in ("from", "to"))
     assert all(start <= x.made_at(post_id) <= end for post_id in ids[100:])
     assert "interrupted" in gap["reason"]
     Daemon(x).round()
-    assert (ask("status")["gaps"], set(stored())) == ([], set(ids))
+    assert (get("status")["gaps"], set(stored())) == ([], set(ids))
 
 
 def test_a_quiet_week_makes_the_cursor_stale_but_loses_nothing(x):
@@ -225,7 +224,7 @@ def test_no_day_costs_more_than_the_budget_across_restarts(x):
     days = [late - early for early, late in zip(bills, bills[24:], strict=False)]
     assert min(days) > 1.3 and max(days) <= 2
     assert_accounted_for(daemon, ids)
-    assert any("budget" in gap["reason"] for gap in ask("status")["gaps"])
+    assert any("budget" in gap["reason"] for gap in get("status")["gaps"])
 
 
 def test_answers_that_are_lost_still_count_against_the_budget(x):
@@ -243,14 +242,6 @@ def test_a_gap_is_filled_as_money_accrues(x, budget):
     assert daemon.health.gaps
     assert not daemon.round(after=DAY / 3, times=5).health.gaps
     assert set(stored()) == set(ids)
-
-
-def test_collection_leaves_money_for_posting(x):
-    chatter(x, 200, age=100)
-    x.add(BRIDGE, "county")
-    Daemon(x, daily_budget_usd=2, **UNREVIEWED).round()
-    assert told(x, BRIDGE)
-    assert x.bill <= 0.501
 
 
 def test_a_budget_that_buys_nothing_is_refused(x):

@@ -237,6 +237,7 @@ def test_calls_for_help_are_marked_and_reopened(x):
         assert "Calls (1)" not in await screen.press("h")
         assert "handled" in screen.cursor[1] and not ask("requests")
         assert "Calls (1)" in await screen.press("o")
+        assert "Nothing is handled" in await screen.press("f")
 
     watch(scenario)
 

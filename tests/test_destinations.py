@@ -180,6 +180,15 @@ def test_a_message_is_repeated_only_if_it_surely_failed(x, site, monkeypatch, fa
     assert bool(found) == any("may not have reached" in notice for notice in site.notices) == in_doubt
 
 
+def test_a_digest_too_long_for_one_message_goes_in_several_each_once(x, site, monkeypatch):
+    monkeypatch.setattr("apprise.plugins.custom_json.NotifyJSON.body_maxlen", 300)
+    site.fail("post", "unavailable", after=1)
+    daemon = publishing(x, "apprise").round(times=2)
+    assert daemon.states() == ["sent", "sent"]
+    assert len(site.messages) == len(set(site.messages)) > 2
+    assert [" ".join(site.messages).count(words) for words in (BRIDGE, "the order is lifted")] == [1, 1]
+
+
 class Mail(socketserver.StreamRequestHandler):
     def handle(self):
         self.wfile.write(b"220 hello\r\n")

@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 import pytest
-from conftest import COMMAND, ask, calmwire
+from conftest import COMMAND, calmwire
 from daemons import (
     BRIDGE,
     DENIAL,
@@ -23,6 +23,7 @@ from daemons import (
     told,
     until,
 )
+from test_commands import get
 
 from bot.live import lane, watch
 from bot.platforms import http
@@ -74,20 +75,20 @@ def test_a_monitor_can_go_by_the_exit_code(x):
     x.fail("search", "unavailable")
     daemon.round(after=0)
     assert monitor() == (1, "WARNING flood: x: X is unavailable (HTTP 503).\n")
-    [channel] = [each for each in ask("status")["platforms"] if each["error"]]
+    [channel] = [each for each in get("status")["platforms"] if each["error"]]
     assert channel["last_success_at"] and channel["platform"] == "x"
     assert "x: last worked" in calmwire("status").stdout
 
     daemon.round(after=0).db.execute("update events set heartbeat = heartbeat - 600")
     code, line = monitor()
     assert code == 2 and "stopped or stuck" in line
-    assert {gap["reason"] for gap in ask("status")["gaps"]} == {"the daemon is not running"}
+    assert {gap["reason"] for gap in get("status")["gaps"]} == {"the daemon is not running"}
 
 
 def test_check_tries_everything_and_posts_nothing(x, bluesky, mastodon, site, monkeypatch):
     configure(**ALL, official=["@county", "@county.test", "@county@social.test", site.feed])
     chatter(x, 3, age=20)
-    assert len([finding for finding in ask("check") if finding["ok"]]) == 12
+    assert len([finding for finding in get("check") if finding["ok"]]) == 12
     assert (x.posted, bluesky.posted, mastodon.posted, site.messages, site.notices, stored()) == (
         [],
         [],
@@ -210,10 +211,10 @@ def test_status_says_when_the_budget_will_run_out(x):
     for n in range(1200):  # $9 an hour at most, against $6.25 that accrue
         x.add(f"so sad {n} #flood", f"user{n}", age=6 * n + 60)
     Daemon(x, daily_budget_usd=200).round(after=0)
-    assert 4 * 3600 < datetime.fromisoformat(ask("status")["budget_runs_out_at"]).timestamp() - x.now() < 10 * 86400
+    assert 4 * 3600 < datetime.fromisoformat(get("status")["budget_runs_out_at"]).timestamp() - x.now() < 10 * 86400
     assert "runs out at about" in calmwire("status").stdout
     Daemon(x, daily_budget_usd=2000).round(after=0)
-    assert ask("status")["budget_runs_out_at"] is None
+    assert get("status")["budget_runs_out_at"] is None
 
 
 def test_a_rumour_whose_sources_were_muted_is_still_corrected(x):

@@ -5,8 +5,9 @@ import subprocess
 from contextlib import contextmanager
 
 import pytest
-from conftest import COMMAND, ask, calmwire
+from conftest import COMMAND, calmwire
 from daemons import BRIDGE, DENIAL, RUMOUR, SHELTER, UNREVIEWED, WATER, Daemon, spread_rumour, told, until
+from test_commands import get
 
 from bot.review import decisions
 from store import events
@@ -54,7 +55,7 @@ def test_only_what_is_approved_is_posted(x, daemon):
     daemon.digest()
     assert not x.posted
     bridge, shelter, water = (daemon.items(text)[0].id for text in (BRIDGE, SHELTER, WATER))
-    listed = {item["id"]: item["posts"] for item in ask("review")}
+    listed = {item["id"]: item["posts"] for item in get("review")}
     assert set(listed) == {bridge, shelter, water}
 
     calmwire("review", "--approve", bridge, "--approve", bridge, "--reject", shelter)
@@ -71,7 +72,7 @@ def test_an_edit_waits_for_approval_and_loses_its_links_and_pings(x, daemon):
     calmwire("review", "--approve", item.id)
     daemon.digest().digest()
     assert [post["text"] for post in x.posted] == ["Bridge shut #flood, says county. Call 555 010 0199."]
-    assert not any(x.posted[0]["id"] in claim["post_ids"] for claim in ask("claims", "--all"))
+    assert not any(x.posted[0]["id"] in claim["post_ids"] for claim in get("claims", "--all"))
 
 
 def test_bad_decisions_change_nothing(daemon):
@@ -146,7 +147,7 @@ def test_a_held_item_waits_even_with_review_off(x):
         x.add(text, "county")
     daemon = Daemon(x, **UNREVIEWED).round().digest()
     assert x.posted == told(x, BRIDGE) != []
-    [item] = ask("review")
+    [item] = get("review")
     assert "money" in item["hold"]
     assert item["hold"] in calmwire("review", "--list").stdout
     calmwire("review", "--approve", item["id"])

@@ -4,9 +4,10 @@ import random
 from pathlib import Path
 
 import pytest
-from conftest import ask, calmwire
+from conftest import calmwire
 from daemons import BRIDGE, DENIAL, RUMOUR, RUMOURS, SHELTER, Daemon, chatter, stored, told
 from stories import busy_event
+from test_commands import get
 
 from bot import revisions
 from bot.engine import Engine
@@ -50,7 +51,7 @@ def test_an_officials_edit_replaces_the_post_and_corrects_the_item(platform, sit
     assert [(each.id, each.text[:5]) for each in stored().values()] == [(post, "Canal")]
     [correction] = site.messages[1:]
     assert "was edited by its source" in correction and "Canal Street" in correction
-    assert "mill street" not in str(ask("explain", daemon.items()[0].claim)).lower()
+    assert "mill street" not in str(get("explain", daemon.items()[0].claim)).lower()
 
 
 def test_a_member_of_the_public_cannot_edit_words_into_our_mouth(platform, site):
@@ -99,7 +100,7 @@ def test_a_claim_that_loses_its_witnesses_is_withdrawn_once(platform, site):
     assert "is withdrawn" in site.messages[1]
     platform.delete(quoted)
     daemon.digest().digest()
-    assert (stored(), ask("claims", "--all"), len(site.messages)) == ({}, [], 2)
+    assert (stored(), get("claims", "--all"), len(site.messages)) == ({}, [], 2)
 
 
 def test_a_witness_who_mends_a_word_does_not_undo_the_report(platform, site):
@@ -195,11 +196,11 @@ def test_a_proxys_not_found_page_deletes_nothing(mastodon):
 def test_a_rejected_rumour_stays_rejected_when_its_post_is_deleted(x):
     witnesses(x)
     daemon = Daemon(x, publish=["x"], recheck="5m").round()
-    [claim] = ask("claims")
+    [claim] = get("claims")
     verdicts.give(daemon.db, daemon.event, "reject", [claim["id"]])
     x.delete(claim["post_id"])
     daemon.digest().digest()
-    assert [(each["status"], len(each["post_ids"])) for each in ask("claims")] == [("rejected", 4)]
+    assert [(each["status"], len(each["post_ids"])) for each in get("claims")] == [("rejected", 4)]
 
 
 def test_retention_removes_old_posts_without_a_correction(mastodon, site):
@@ -226,14 +227,14 @@ def test_an_erased_account_is_gone_from_the_file_and_is_not_collected_again(x):
 
 def test_an_event_is_erased_whole_but_not_while_it_is_collected(x):
     calmwire("demo")
-    before = ask("claims", "--all")
+    before = get("claims", "--all")
     x.add("The quagga enclosure on Mill Street is closed #flood", "county")
     daemon = Daemon(x, publish=["x"], review=False).round()
     assert "The daemon is collecting" in calmwire("erase", "--event", "flood", "--yes", fails=True).stderr
     daemon.watch.sign_off()
     calmwire("erase", "--event", "flood", "--yes")
     assert not in_files("quagga")
-    assert (events.names(daemon.db), ask("claims", "--all")) == (["demo"], before)
+    assert (events.names(daemon.db), get("claims", "--all")) == (["demo"], before)
 
 
 @pytest.mark.parametrize("seed", range(4))

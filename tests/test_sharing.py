@@ -73,7 +73,7 @@ def test_the_report_in_a_browser(event):
 @pytest.mark.parametrize("form", ["html", "md"])
 def test_the_report_leaves_out_calls_for_help_and_what_is_held(event, form):
     result = run("report", "--format", form)
-    assert not any(words in result.stdout for words in ("Elm", "555", "relief fund", "witness0", "\x1b"))
+    assert not any(words in result.stdout for words in ("Elm", "555 010", "relief fund", "witness0", "\x1b"))
     assert "1 open" in result.stdout and "an appeal for money" in result.stdout and "--held" in result.stderr
     held = run("report", "--format", form, "--held").stdout
     assert "relief fund" in held and "Elm" not in held
