@@ -82,7 +82,7 @@ def print_table(headings: list[str], rows: Iterable[Sequence[object]]) -> None:
 
 
 def _plain(cell: object) -> str:
-    return cell.plain if isinstance(cell, Text) else one_line(str(cell))
+    return one_line(cell) if isinstance(cell, str) else str(cell)
 
 
 @contextmanager

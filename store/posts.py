@@ -177,9 +177,11 @@ def is_common(db: Database, choice: Choice, matches: int) -> bool:
     return bool(choice.words and not choice.parts and db.execute(sql, [choice.words, matches]).fetchone())
 
 
-def newest(db: Database, event: int, choice: Choice) -> Iterator[Post]:
-    """Newest first, read only as far as they are wanted."""
-    return map(Post._make, db.execute(f"select {COLUMNS} {choice.clauses()} {_NEWEST_FIRST}", choice.parameters(event)))
+def newest(db: Database, event: int, choice: Choice, among: Sequence[int] | None = None) -> Iterator[Post]:
+    """Newest first, read only as far as they are wanted. `among` are the seqs to keep to."""
+    chosen = choice.clauses() + ("" if among is None else " and seq in (select value from json_each(:among))")
+    names = choice.parameters(event) | {"among": json.dumps(among)}
+    return map(Post._make, db.execute(f"select {COLUMNS} {chosen} {_NEWEST_FIRST}", names))
 
 
 def latest(db: Database, event: int, limit: int | None, choice: Choice = EVERYTHING) -> Iterator[Post]:

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from sqlite_utils import Database
 
 from bot.text.figurative import reasons
-from store import flags
+from store import flags, posts
 from store.database import writing
 from store.errors import CalmwireError
 from store.events import Event
-from store.posts import Post
+from store.posts import Choice, Post
 
 
-def listed(db: Database, event: Event) -> dict[Post, str]:
-    """Each post with its reason, oldest first."""
-    posts = [post for _, post in flags.set_aside(db, event.id)]
-    return dict(zip(posts, reasons([post.words for post in posts]), strict=True))
+def listed(db: Database, event: Event, choice: Choice) -> dict[Post, str]:
+    """Each of the chosen posts with its reason, newest first."""
+    found = list(posts.newest(db, event.id, choice, [seq for seq, _ in flags.set_aside(db, event.id)]))
+    return dict(zip(found, reasons([post.words for post in found]), strict=True))
 
 
 def restore(db: Database, event: Event, post_ids: Sequence[str]) -> int:

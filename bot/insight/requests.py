@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from sqlite_utils import Database
 
@@ -26,8 +27,18 @@ class Entry:
     intent: str
     state: State
     score: float
-    calls: list[Post]  # each distinct one, the most pressing first; of an open entry, those that are open
+    pressing: list[Asking]  # the most pressing first; of an open entry, those that are open
     posts: list[Asking]  # all, in time order
+
+    @cached_property
+    def calls(self) -> list[Post]:
+        """The distinct ones among the pressing posts. Few entries are ever shown, so it waits to be asked."""
+        origins = {_origin(each.post): each.post for each in reversed(self.pressing)}
+        distinct: dict[object, Post] = {}
+        for post in (origins[_origin(each.post)] for each in self.pressing):
+            words = wording(post.words) if len(origins) > 1 else ()
+            distinct.setdefault(words if len(words) >= DISTINCTIVE else (words, post.writer), post)
+        return list(distinct.values())
 
     @property
     def sources(self) -> int:
@@ -92,17 +103,11 @@ def _entry(claim: int, posts: list[Asking], marks: _Marks, now: int) -> Entry:
     state = State.OPEN if State.OPEN in states else states[-1]
     live = [each for each, its in zip(posts, states, strict=True) if its == state]
     live.sort(key=lambda each: (each.intent != "request", bool(each.post.original_source), -each.score))
-    origins = {_origin(each.post): each.post for each in reversed(live)}
-    distinct: dict[object, Post] = {}
-    for each in live:
-        post = origins[_origin(each.post)]
-        words = wording(post.words) if len(origins) > 1 else ()
-        distinct.setdefault(words if len(words) >= DISTINCTIVE else (words, post.writer), post)
     age = max(0, now - max(each.post.written_at for each in live))
     score = max(each.score for each in live if each.intent == live[0].intent) - AGEING * age / (age + HALF_AGED_S)
     if live[0].intent == "question":
         score += math.log(len({each.post.writer for each in live})) / 2  # what many ask is worth answering in public
-    return Entry(claim, live[0].intent, state, round(score, 2), list(distinct.values()), posts)
+    return Entry(claim, live[0].intent, state, round(score, 2), live, posts)
 
 
 def _origin(post: Post) -> str:

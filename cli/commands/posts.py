@@ -38,10 +38,10 @@ def posts(
     from bot.insight import aside
 
     with read_event(event, analysed=set_aside) as (db, found, chosen):
-        limit, reasons = None if all_ else top, aside.listed(db, found) if set_aside else {}
-        choice = Choice(search, None, *time_range(from_, until, chosen.zone))
+        limit, choice = None if all_ else top, Choice(search, None, *time_range(from_, until, chosen.zone))
+        reasons = aside.listed(db, found, choice) if set_aside else {}
         if intent or set_aside:
-            matching = (post for post in store.posts.newest(db, found.id, choice) if not set_aside or post in reasons)
+            matching = reasons if set_aside else store.posts.newest(db, found.id, choice)
             read = (each for each in guidance.intents(db, found.id, chosen, matching) if intent in (None, each[1]))
             listed = iter([*islice(read, limit)][::-1])
         else:
