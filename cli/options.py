@@ -20,8 +20,12 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Top = Annotated[int, typer.Option(min=1, callback=lambda top: min(top, 10**9), metavar="N", help="How many to list.")]
 All = Annotated[bool, typer.Option("--all", help="List them all.")]
 ClaimId = Annotated[str, typer.Argument(metavar="ID", help="A claim's id, from `claims` or a digest.")]
-MoodOption = Annotated[Mood | None, typer.Option(help="Default: learned.", case_sensitive=False)]
-SimilarityOption = Annotated[Similarity | None, typer.Option(help="Default: tfidf.", case_sensitive=False)]
+MoodOption = Annotated[
+    Mood | None, typer.Option(help="What tells feeling from report. Default: learned.", case_sensitive=False)
+]
+SimilarityOption = Annotated[
+    Similarity | None, typer.Option(help="What groups posts. Default: tfidf.", case_sensitive=False)
+]
 
 
 def parsed(option: str, typed: str, parse: Callable[[str], T]) -> T:

@@ -12,7 +12,6 @@ from pathlib import Path
 
 import pytest
 from conftest import COMMAND, START, archive, ask, calmwire, tweet
-from typer.main import get_command
 from typer.testing import CliRunner
 
 from bot.insight import suggestions
@@ -288,9 +287,3 @@ def test_the_commands_that_read_load_nothing_heavy():
 
 def test_help_cuts_no_summary_short():
     assert "replay" in (shown := calmwire("--help").stdout) and not re.search(r"\w\.\.\.$", shown, re.MULTILINE)
-
-
-def test_every_commands_help_has_an_example():
-    commands = get_command(app).commands
-    for words in [*commands, *(f"verdict {name}" for name in commands["verdict"].commands)]:
-        assert f"Example: calmwire {words}" in run(*words.split(), "--help").stdout

@@ -1,11 +1,15 @@
 """The docs say what the program does."""
 
 import re
+import shlex
 from dataclasses import fields
 from pathlib import Path
 
+import pytest
+import reference
 from conftest import calmwire
 from typer.main import get_command
+from typer.testing import CliRunner
 
 from bot import lists, settings
 from bot.text.features import CLUES
@@ -29,9 +33,24 @@ def test_ci_runs_the_readmes_test_command():
     assert re.search(r"^.*/pytest$", page("README.md"), re.MULTILINE)[0] in page(".ci/run")
 
 
-def test_every_command_setting_and_table_is_documented(folder):
-    for command in get_command(app).commands:
-        assert f"| `calmwire {command}" in page("docs/commands.md")
+def test_the_reference_is_that_of_the_real_commands():
+    assert page("docs/commands.md") == reference.page(), "Run `python tests/reference.py`."
+    overview = page("docs/commands.md").partition("\n## ")[0]
+    assert all(f"`{name.split()[0]}`" in overview for name in reference.commands())
+
+
+@pytest.mark.parametrize("name", reference.commands())
+def test_each_commands_example_parses(name):
+    program, *words = shlex.split(reference.about(reference.commands()[name])[1], comments=True)
+    assert [program, *words[: len(name.split())]] == ["calmwire", *name.split()]
+    assert "Example: calmwire" in CliRunner().invoke(app, [*name.split(), "--help"]).stdout
+    command = get_command(app)
+    while hasattr(command, "commands"):
+        command = command.commands[words.pop(0)]
+    command.make_context(name, words)
+
+
+def test_every_setting_and_table_is_documented(folder):
     for name in {field.name for field in fields(settings.Settings)} - {"paper", "once"}:
         assert f"`{name}`" in page("docs/settings.md")
     manual = "".join(map(page, (ROOT / "docs").glob("*.md")))

@@ -86,7 +86,9 @@ def replay(
     ] = None,
     event: NewEventName = None,
     once: Annotated[bool, typer.Option("--once", help="Analyse all the posts as one window.")] = False,
-    method: Annotated[Method | None, typer.Option(help="Default: pooled.", case_sensitive=False)] = None,
+    method: Annotated[
+        Method | None, typer.Option(help="What estimates credibility. Default: pooled.", case_sensitive=False)
+    ] = None,
     mood: MoodOption = None,
     similarity: SimilarityOption = None,
     paper: Annotated[bool, typer.Option("--paper", help="Jaccard, the word list and MS-EM, as published.")] = False,

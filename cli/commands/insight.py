@@ -29,7 +29,9 @@ def requests(
     intent: Annotated[
         Asked | None, typer.Option(help="Only calls for help, or only questions.", case_sensitive=False)
     ] = None,
-    state: Annotated[State | None, typer.Option(help="Default: open, or any with --all.", case_sensitive=False)] = None,
+    state: Annotated[
+        State | None, typer.Option(help="Only these entries. Default: open, or any with --all.", case_sensitive=False)
+    ] = None,
     top: Top = 20,
     all_: All = False,
     event: EventName = None,

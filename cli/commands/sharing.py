@@ -56,7 +56,7 @@ def report(
 
 
 def export(
-    table: Annotated[TableName, typer.Argument(case_sensitive=False, help="`matrix` is sources by claims.")],
+    table: Annotated[TableName, typer.Argument(case_sensitive=False, help="The matrix is sources by claims.")],
     out: Out = None,
     form: Annotated[TableForm | None, _FORM] = None,
     ids_only: Annotated[bool, typer.Option("--ids-only", help="No text or names, as X's rules want.")] = False,
