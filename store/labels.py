@@ -49,10 +49,11 @@ def every(db: Database, event: int, task: str) -> list[Labelled]:
         " where labels.event = ? and task = ? order by seq",
         [event, task],
     )
-    return [
-        Labelled(seq, label, number, Post._make(post).words[start:end], Post._make(post))
-        for seq, label, number, start, end, *post in rows
-    ]
+    labelled = []
+    for seq, label, number, start, end, *fields in rows:
+        post = Post._make(fields)
+        labelled.append(Labelled(seq, label, number, post.words[start:end], post))
+    return labelled
 
 
 def intents(db: Database, event: int) -> list[tuple[int, str]]:

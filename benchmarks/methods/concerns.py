@@ -11,9 +11,10 @@ from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from benchmarks.methods.common import Row, folds, lr, normal, our_classes, theirs
 from bot.insight import topics
+from bot.insight.complaints import phrases
 from bot.insight.concerns import LINKED_POSTS, LINKED_Z
 from bot.insight.lesson import read
-from bot.insight.voices import phrases, term_counts
+from bot.insight.voices import term_counts
 from bot.text.classifiers import Classifiers
 from bot.text.linear import Recipe
 from bot.text.phrases import Phrases

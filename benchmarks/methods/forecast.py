@@ -11,28 +11,35 @@ from sklearn.preprocessing import MinMaxScaler
 
 from benchmarks.methods.common import FOLDS, PHEME, Row, held_out, pheme
 from bot.insight import growth
+from bot.insight import growth_training as training
 from bot.text.train.corpora import table
 
 LONGEST = 144
 
 
 def rows(data):
-    cascades = growth.cascades(data)
+    cascades = training.cascades(data)
     searches = [
         np.array([datetime.fromisoformat(row["date"]).timestamp() for row in table(path)])
         for path in sorted((data / "keyword-searches").glob("*.csv.gz"))
     ]
     by_fold = {
-        n % FOLDS: growth.fit(growth.thinned(t for m, t in cascades.items() if (m - n) % FOLDS)) for n in range(FOLDS)
+        n % FOLDS: training.fit(training.thinned(t for m, t in cascades.items() if (m - n) % FOLDS))
+        for n in range(FOLDS)
     }
     sets = {
-        "cascades": ([(n % FOLDS, growth.series_of(t, 600)[:LONGEST]) for n, t in cascades.items()], 0, "0.37", "0.27"),
-        "searches": ([(n, growth.series_of(times, 3600)) for n, times in enumerate(searches)], 24, "0.42", "0.50"),
-        "stories": ([(e, growth.series_of(t, 600)[:LONGEST]) for e, t in _stories(data)], 0, "0.52", "0.28"),
+        "cascades": (
+            [(n % FOLDS, training.series_of(t, 600)[:LONGEST]) for n, t in cascades.items()],
+            0,
+            "0.37",
+            "0.27",
+        ),
+        "searches": ([(n, training.series_of(times, 3600)) for n, times in enumerate(searches)], 24, "0.42", "0.50"),
+        "stories": ([(e, training.series_of(t, 600)[:LONGEST]) for e, t in _stories(data)], 0, "0.52", "0.28"),
     }
     for name, (every, day, target, rising_target) in sets.items():
         every = [(fold, series) for fold, series in every if len(_scored(series))]
-        trained = {fold: growth.fit((s for f, s in every if f != fold), day) for fold in {fold for fold, _ in every}}
+        trained = {fold: training.fit((s for f, s in every if f != fold), day) for fold in {fold for fold, _ in every}}
         # The shipped network saw the cascades, so there its recipe is run without each fold.
         ours, shipped = (
             np.vstack([growth.predict(series, day, weights.get(fold))[_scored(series)] for fold, series in every])

@@ -1,1 +1,1 @@
-"""What else the stream holds: calls for help, public concerns, forecasts and track records."""
+"""What is worked out when asked for: explanations, health, calls for help, concerns, forecasts and track records."""

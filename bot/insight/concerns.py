@@ -9,7 +9,8 @@ from sqlite_utils import Database
 
 from bot.arrays import Flags
 from bot.insight import topics
-from bot.insight.voices import Voices, phrases
+from bot.insight.complaints import phrases
+from bot.insight.voices import Voices
 from bot.settings import Settings
 from bot.text import places
 from bot.text.phrases import Phrases

@@ -9,10 +9,10 @@ from sqlite_utils import Database
 from bot.arrays import Flags
 from bot.gaps import missed
 from bot.insight import growth
+from bot.times import DAY, HOUR
 from store import posts, survey
 from store.events import Event
 
-DAY = 86400
 RECENT = 3  # intervals that growth compares with as many before; with fewer than these, the last count is repeated
 SHOWN = 12  # intervals of history
 RHYTHMIC_S = 1800  # shorter intervals are too noisy to follow from one day to the next
@@ -95,5 +95,5 @@ class Forecaster:
 
 def posts_per_hour(db: Database, event: Event, platform: str | None = None) -> int | None:
     """The posts to expect in the next hour, from every platform or from one. None until there is something to go by."""
-    ahead = Forecaster(db, event, 3600 // growth.AHEAD).of(platform=platform).ahead
+    ahead = Forecaster(db, event, HOUR // growth.AHEAD).of(platform=platform).ahead
     return sum(each.posts for each in ahead) if ahead else None

@@ -10,13 +10,13 @@ from bot.gaps import missed
 from bot.platforms.budget import Budget
 from bot.platforms.trouble import Trouble
 from bot.settings import Settings
+from bot.times import DAY
 from store import channels, claims, items, outbox, posts, spending
 from store.channels import Channel
 from store.collection import Gap
 from store.events import Event
 from store.items import State
 
-DAY = 86400
 LASTING_S = 15 * 60  # a trouble that may pass by itself gets this long to do so
 
 

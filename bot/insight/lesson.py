@@ -9,7 +9,7 @@ import numpy as np
 
 from bot import lists
 from bot.arrays import Flags, Floats, logistic, number
-from bot.insight.voices import complaint_odds
+from bot.insight.complaints import complaint_odds
 from bot.text.classifiers import Classifiers
 from bot.text.features import Features
 from bot.text.linear import Model, Recipe, fit, recurring

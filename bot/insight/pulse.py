@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from sqlite_utils import Database
 
+from bot.times import DAY, HOUR, MINUTE
 from store import browsing, posts
 from store.collection import Gap
 from store.events import Event
 from store.posts import END_OF_TIME, NO_TIME
 
-MINUTE, HOUR, DAY = 60, 3600, 86400
 STEPS = [MINUTE * n for n in (1, 2, 5, 10, 15, 30)] + [HOUR * n for n in (1, 2, 3, 6, 12)]
 FEWEST_STEPS = 24
 SAMPLE = 20_000  # posts, from which a share is near enough

@@ -1,32 +1,27 @@
 """The public's posts, read for complaints."""
 
 import re
-import tomllib
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 from scipy import sparse
 from sqlite_utils import Database
 
-from bot import lists
 from bot.arrays import Flags, Floats, Ints
 from bot.claims import guidance
+from bot.insight.complaints import complaint_odds, phrases
 from bot.settings import Settings
 from bot.text.phrases import Phrases, join
 from bot.text.plain import wording
 from bot.text.tokens import Tokens, term, tokenise
-from bot.text.valence import displeasure
 from bot.text.words import Kind
 from store import labels, survey
 from store.posts import END_OF_TIME, Post
 
 MOST_POSTS = 30_000  # the latest; more would change little but the wait
-PLAIN_REPORT, GRIEVANCE = 1.0, 1.5  # log-odds: from which a post is a plain report, and that a hotword adds
 REACH = 8  # tokens either side of a hotword, in which a concept is what it is said of
 TERMS, EXAMPLES = 6, 2
-_OWN_TROUBLE = "we we're we've still"
 _ABUSE = re.compile(
     r"\b(?:\w*(?:fuck|shit|bitch)\w*|(?:cunt|dick|ass|asshole|arse|bastard|idiot|moron|scum|pig|whore|slut|twat)s?"
     r"|retard(?:s|ed)?|nigg\w+|fag\w*|stupid|dumb\w*|puta|mierda)\b|เหี้ย|สัส|ควย",
@@ -92,27 +87,3 @@ def _displeasure(db: Database, event: int, posts: Sequence[Post], tokens: Tokens
     read = complaint_odds(reader.log_odds(reader.features(tokens)), tokens)
     given = {each.post.id: 4 if each.label == "complaint" else -4 for each in labels.every(db, event, "complaint")}
     return np.array([given.get(post.id, odds) for post, odds in zip(posts, read.tolist(), strict=True)])
-
-
-def complaint_odds(log_odds: Mapping[str, Floats], tokens: Tokens) -> Floats:
-    """The model's answer, with the lexicon's and the hotwords'.
-
-    Grief and news of harm sound displeased too, so a text needs a hotword, unless a model has learned otherwise.
-    "Bridge closed" in a plain report is no complaint.
-    """
-    has_hotword = Phrases(phrases("hotwords")).flags(tokens).any(axis=1)
-    reports = (log_odds["neutral"] >= PLAIN_REPORT) & (tokens.count(tokens.spell(_OWN_TROUBLE)) == 0)
-    displeased = displeasure(tokens)
-    by_words = np.select(
-        [has_hotword & ~reports, tokens.has(Kind.UNSPACED)],
-        [displeased + GRIEVANCE, displeased - GRIEVANCE * reports],
-        displeased / 4 - GRIEVANCE,
-    )
-    return np.asarray(log_odds["complaint"] + by_words)
-
-
-def phrases(table: str) -> dict[str, list[str]]:
-    """The concepts or the hotwords. An empty list of the operator's turns a shipped group off."""
-    shipped = tomllib.loads(Path(__file__).with_name("concerns.toml").read_text("utf-8"))[table]
-    own = lists.added(table)
-    return {name: [*shipped.get(name, ()), *own.get(name, ())] for name in shipped | own if own.get(name) != []}
