@@ -111,7 +111,8 @@ def save(db: Database, event: int, claims: Sequence[tuple[Any, ...]]) -> None:
 
 def save_members(db: Database, event: int, members: Sequence[tuple[Any, ...]]) -> None:
     """Takes each post's seq, claim and role."""
-    insert(db, "insert or replace into members values {}", f"({event:d}, ?, ?, ?)", members)
+    statement = "insert into members values {} on conflict do update set claim = excluded.claim, role = excluded.role"
+    insert(db, statement, f"({event:d}, ?, ?, ?)", members)
 
 
 def save_sources(db: Database, event: int, sources: Sequence[tuple[Any, ...]]) -> None:

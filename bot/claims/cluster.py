@@ -10,14 +10,14 @@ from scipy import sparse
 from sparse_dot_topn import sp_matmul_topn
 
 from bot.arrays import Floats, Ints, best, number, total
-from bot.claims.vectors import entries, means, paired, running
-from bot.cores import CORES, WORTH_A_THREAD
+from bot.claims.vectors import entries, means, paired, running, without_faint
+from bot.cores import threads_for
 
 # Each stage looks for neighbours afresh, then merges at each of its thresholds. The first finds copies.
 COSINE_STAGES = ((0.8, 0.8), (0.6, 0.48, 0.38), (0.32, 0.27, 0.23, 0.23))
 JACCARD_STAGES = ((0.7, 0.7), (0.55, 0.45), (0.4, 0.35, 0.3), (0.3, 0.3))
 BURST = 0.1  # of the window
-FEW_TEXTS = 200
+FEW_TEXTS, FEW_GROUPS = 200, 2000
 NEIGHBOURS = 5
 INDEXED = 40  # a term leads to this many groups at most, which keeps the search linear
 PARTIAL = 0.55  # the search sees only part of a likeness, so it accepts this share of the threshold
@@ -44,7 +44,7 @@ def cluster(vectors: sparse.csr_array, *, jaccard: bool = False) -> tuple[Ints, 
                 continue
             merged, _ = number(_leaders(left[close], right[close], likeness[close], len(size)))
             when = total(merged, when * size) / total(merged, size)
-            centres, size, group = means(centres, merged, size), total(merged, size), merged[group]
+            centres, size, group = _merged(centres, merged, size), total(merged, size), merged[group]
 
             hopeful = likeness >= lowest
             left, right, kept = _distinct(merged[left[hopeful]], merged[right[hopeful]])
@@ -54,6 +54,16 @@ def cluster(vectors: sparse.csr_array, *, jaccard: bool = False) -> tuple[Ints, 
     return group, after_stage[0]
 
 
+def _merged(centres: sparse.csr_array, merged: Ints, size: Floats) -> sparse.csr_array:
+    """The new groups' centres. Most groups have not changed, and among many it pays to copy those."""
+    if len(merged) < FEW_GROUPS:
+        return means(centres, merged, size)
+    grown, row = np.bincount(merged) > 1, np.empty(merged.max() + 1, int)
+    row[merged] = np.arange(len(merged))
+    row[grown] = len(merged) + np.flatnonzero(grown)
+    return sparse.vstack([without_faint(centres), means(centres, merged, size * grown[merged])], "csr")[row]
+
+
 def neighbours(
     queries: sparse.csr_array, centres: sparse.csr_array, size: Floats | Ints, threshold: float
 ) -> tuple[Ints, Ints]:
@@ -61,7 +71,7 @@ def neighbours(
     if not queries.nnz or not centres.nnz:
         return np.zeros(0, int), np.zeros(0, int)
     index = _index(centres, size)
-    threads = CORES if queries.shape[0] >= WORTH_A_THREAD else 1
+    threads = threads_for(queries.shape[0])
     found = sp_matmul_topn(sparse.csr_matrix(queries), index, NEIGHBOURS + 1, threshold * PARTIAL, n_threads=threads)
     return np.repeat(np.arange(found.shape[0]), np.diff(found.indptr)), found.indices[: found.nnz]
 
@@ -72,12 +82,15 @@ def _index(centres: sparse.csr_array, size: Floats | Ints) -> sparse.csr_matrix:
     lengths = np.diff(index.indptr)
     if lengths.max() > INDEXED:
         merit = index.data * (size**0.25)[index.indices]
-        rank = np.repeat(np.arange(len(lengths)), lengths) - merit / (merit.max() + 1)  # by term, and then best first
+        term = np.repeat(np.arange(len(lengths)), lengths)
+        rank = term - merit / (merit.max() + 1)  # by term, and then best first
         last = np.repeat(np.sort(rank)[index.indptr[:-1] + np.minimum(lengths, INDEXED) - 1], lengths)
         kept, tied = rank < last, np.flatnonzero(rank == last)
-        term = index.indptr.searchsorted(tied, "right") - 1
-        room = INDEXED - np.diff(running(kept)[index.indptr])
-        kept[tied] = np.arange(len(tied)) - term.searchsorted(term) < room[term]
+        room, ties = (
+            INDEXED - np.diff(running(kept)[index.indptr]),
+            np.bincount(term := term[tied], minlength=len(lengths)),
+        )
+        kept[tied] = np.arange(len(tied)) < (ties.cumsum() - ties + room)[term]  # the earliest of equals
         index = sparse.csr_matrix(entries(index, kept))
     return index
 

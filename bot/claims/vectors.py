@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from bot.arrays import Flags, Floats, Ints, number, total
-from bot.cores import CORES, WORTH_A_THREAD, in_threads
+from bot.arrays import Flags, Floats, Ints, total
+from bot.cores import in_threads, threads_for
 from bot.text.tokens import Tokens
 from bot.text.words import Kind
 
 TAG_WEIGHT = 0.5  # a hashtag names the event more often than the news
 RARITY_DISCOUNT = 0.4  # a term that hardly recurs can only keep texts apart, so it counts for less
+FAINT = 0.01
 LARGEST_PIECE = 100_000  # rows
 
 
@@ -26,19 +27,18 @@ class Terms:
 
     @classmethod
     def of(cls, tokens: Tokens, keys: Ints) -> "Terms":
-        term, first = number(keys)
-        order = keys[first].argsort()
-        rank = np.empty(len(order), np.int32)
-        rank[order] = np.arange(len(order))
-        # Each text's terms are put in order once, and every matrix is then a choice among the same entries.
-        shape, starts = (tokens.texts, len(order)), tokens.starts.astype(np.int32)
-        places = sparse.csr_array((np.arange(len(keys), dtype=np.int32), rank.take(term), starts), shape)
-        places.sort_indices()
-        distinct = (np.diff(places.indices, prepend=-1) | np.diff(tokens.text, prepend=-1)) != 0
+        """Each text's terms are put in order once, and every matrix is then a choice among the same entries."""
+        token = np.sort(keys.astype(np.uint64) << 32 | np.arange(len(keys), dtype=np.uint64))
+        keys, token = (token >> 32).astype(np.uint32), token.astype(np.int32)
+        starts = np.flatnonzero(np.append(True, keys[1:] != keys[:-1])[: len(keys)])
+        columns = token, tokens.text.take(token).astype(np.int32), np.append(starts, len(keys)).astype(np.int32)
+        places = sparse.csc_array(columns, (tokens.texts, len(starts))).tocsr()
+        distinct = np.diff(places.indices, prepend=np.int32(-1)) != 0
+        distinct[tokens.starts[:-1][np.diff(tokens.starts) > 0]] = True
         cell, before = np.empty(len(keys), np.int32), running(distinct)
         cell[places.data] = before[1:] - 1
-        sets = sparse.csr_array((np.ones(before[-1], np.float32), places.indices[distinct], before[starts]), shape)
-        return cls(tokens, keys[first[order]], cell, sets)
+        sets = np.ones(before[-1], np.float32), places.indices[distinct], before[tokens.starts]
+        return cls(tokens, keys[starts], cell, sparse.csr_array(sets, places.shape))
 
     def matrix(self, chosen: Flags) -> sparse.csr_array:
         """With a one for each term of the chosen tokens."""
@@ -74,7 +74,7 @@ def unit(matrix: sparse.csr_array) -> sparse.csr_array:
     return sparse.csr_array((data, matrix.indices, matrix.indptr), matrix.shape)
 
 
-def means(matrix: sparse.csr_array, group: Ints, weights: Floats, faint: float = 0.01) -> sparse.csr_array:
+def means(matrix: sparse.csr_array, group: Ints, weights: Floats, faint: float = FAINT) -> sparse.csr_array:
     """The weighted mean row of each group. Dropping its `faint` terms keeps a big group cheap to compare.
 
     Rows of no weight cost nothing, so that is how to leave out the groups that are not wanted.
@@ -85,15 +85,18 @@ def means(matrix: sparse.csr_array, group: Ints, weights: Floats, faint: float =
     mixer = sparse.csc_array(columns, (len(totals), len(group))).tocsr()
 
     def mix(part: sparse.csr_array) -> sparse.csr_array:
-        result = part @ matrix
-        result = entries(result, result.data >= max(faint, 1e-30))
+        result = without_faint(part @ matrix, faint)
         result.sort_indices()
         return result
 
-    if len(rows) < WORTH_A_THREAD:
+    if threads_for(len(rows)) == 1:
         return mix(mixer)
     middle = int(mixer.indptr.searchsorted(len(rows) // 2))
     return sparse.vstack(in_threads(mix, [mixer[:middle], mixer[middle:]]), "csr")
+
+
+def without_faint(matrix: sparse.csr_array, faint: float = FAINT) -> sparse.csr_array:
+    return matrix if (kept := matrix.data >= faint).all() else entries(matrix, kept)
 
 
 def dots(left: sparse.csr_array, right: sparse.csr_array) -> Floats:
@@ -103,7 +106,7 @@ def dots(left: sparse.csr_array, right: sparse.csr_array) -> Floats:
 
 def paired(left: sparse.csr_array, left_rows: Ints, right: sparse.csr_array, right_rows: Ints) -> Floats:
     """The dot product of each pair of rows. Copying them a piece at a time bounds memory."""
-    size = int(np.clip(len(left_rows) // CORES + 1, WORTH_A_THREAD // 2, LARGEST_PIECE))
+    size = min(len(left_rows) // threads_for(len(left_rows)) + 1, LARGEST_PIECE)
     pieces = [slice(start, start + size) for start in range(0, len(left_rows) or 1, size)]
     return np.concatenate(in_threads(lambda piece: dots(left[left_rows[piece]], right[right_rows[piece]]), pieces))
 

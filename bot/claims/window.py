@@ -87,7 +87,7 @@ class Window:
                 words_keys.append(facts.keys(new))
                 yield new
 
-        in_parallel = len(seqs) >= MANY_POSTS and cores.CORES > 1
+        in_parallel = len(seqs) >= MANY_POSTS and cores.available() > 1
         texts = cores.in_processes(self._reader, unread()) if in_parallel else list(map(self._reader, unread()))
         for batch, keys in zip(texts, words_keys, strict=True):
             # Texts with one key say the same in the same order, whatever their links, mentions and filler.

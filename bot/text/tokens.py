@@ -19,7 +19,7 @@ from bot.text.words import DENIALS, FILLER, LISTS, NEGATIONS, SYNONYMS, Kind
 TOKEN = np.dtype([("word", "<u4"), ("term", "<u4"), ("kind", "<u4")])
 _LAYOUT = struct.Struct("<III")
 # A daemon's small batches keep about a day's words, and an archive's large ones keep more.
-CHUNKS_KEPT, CHUNKS_PER_TEXT = 1 << 14, 40
+CHUNKS_KEPT, CHUNKS_PER_TEXT, MOST_CHUNKS = 1 << 14, 500, 1 << 18
 _SIEVE = 1 << 13
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
@@ -102,7 +102,7 @@ class Tokens:
 
 
 def tokenise(texts: Sequence[str]) -> Tokens:
-    if len(_chunks) > max(CHUNKS_KEPT, CHUNKS_PER_TEXT * len(texts)):
+    if len(_chunks) > min(max(CHUNKS_KEPT, CHUNKS_PER_TEXT * len(texts)), MOST_CHUNKS):
         _chunks.clear()
     chunk = _chunks.__getitem__
     return unpack([b"".join(map(chunk, text.split())) for text in texts])

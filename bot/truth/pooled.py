@@ -59,12 +59,12 @@ def _mood(reports: csr_array) -> Steps:
     As in MS-EM, a source writes a moody claim in a moody way at the rate a, and a neutral one at the rate c.
     """
     (sources, claims), cells = reports.shape, reports.tocoo()
-    source, claim, moody = cells.row, cells.col, cells.data
+    source, claim, moody, neutral = cells.row.astype(int), cells.col.astype(int), cells.data, 1 - cells.data
 
     def likelihood(rate: Floats) -> tuple[Floats, Floats]:
         """Of each report, and the chance that it was written in a moody way."""
-        if_moody = moody * rate[source]
-        either = if_moody + (1 - moody) * (1 - rate[source])
+        if_moody = moody * (own := rate.take(source))
+        either = if_moody + neutral * (1 - own)
         return either, if_moody / either
 
     def pooled_rate(weight: Floats, written_moody: Floats, anchor: float) -> Floats:
@@ -77,7 +77,7 @@ def _mood(reports: csr_array) -> Steps:
         (if_moody, moody_of_moody), (if_neutral, moody_of_neutral) = likelihood(a), likelihood(c)
         log_odds = np.log(h / (1 - h)) + total(claim, np.log(if_moody / if_neutral), claims)
         yield log_odds, a * h / (a * h + c * (1 - h))
-        belief = logistic(log_odds)[claim]
+        belief = logistic(log_odds).take(claim)
         a = pooled_rate(belief, moody_of_moody, INDICATOR_ACCURACY)
         c = pooled_rate(1 - belief, moody_of_neutral, 1 - INDICATOR_ACCURACY)
 
