@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
+from weakref import WeakSet
 
 from store.errors import CalmwireError
 
@@ -51,27 +52,39 @@ def beside(job: Callable[[], B], rows: int) -> Iterator[Callable[[], B]]:
 
 def in_processes(job: Callable[[A], B], parts: Iterable[A]) -> list[B]:
     """For long jobs in Python. Each part is begun as soon as it is made."""
+    with processes(job, available()) as begin:
+        return [future.result() for future in list(map(begin, parts))]
+
+
+@contextmanager
+def processes(job: Callable[[A], B], count: int) -> Iterator[Callable[[A], Future[B]]]:
+    """Gives a function that begins the job on its argument, in one of so many other processes."""
     # The standard pool either forks the daemon's locks, or runs the caller's script again in each worker.
     from loky import ProcessPoolExecutor
 
-    no_imports_from_here = {"PYTHONSAFEPATH": "1"}
-    pool = ProcessPoolExecutor(available(), initializer=_begin, initargs=(job, os.getpid()), env=no_imports_from_here)
-    futures: list[Future[B]] = []
+    # A worker imports nothing from the current folder, and leaves a core to each other process.
+    env = {"PYTHONSAFEPATH": "1", "LOKY_MAX_CPU_COUNT": os.environ.get("WT") or str(max(available() - count, 1))}
+    pool = ProcessPoolExecutor(count, initializer=_begin, initargs=(job, os.getpid(), gc.get_threshold()[0]), env=env)
+    begun: WeakSet[Future[B]] = WeakSet()
+
+    def begin(part: A) -> Future[B]:
+        begun.add(future := pool.submit(_work, part))
+        return cast(Future[B], future)
+
     try:
-        futures += (pool.submit(_work, part) for part in parts)
-        return [future.result() for future in futures]
+        yield begin
     except BrokenExecutor:
         raise CalmwireError("A worker process was stopped, perhaps for lack of memory. Free some.") from None
     finally:
-        for future in futures:
+        for future in list(begun):
             future.cancel()
         pool.shutdown()
 
 
-def _begin(job: Callable[[Any], Any], parent: int) -> None:
+def _begin(job: Callable[[Any], Any], parent: int, gc_threshold: int) -> None:
     global _job
     _job = job
-    gc.disable()  # the pool collects between parts
+    gc.set_threshold(gc_threshold)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to deal with
     threading.Thread(target=_end_with, args=[parent], daemon=True).start()
 

@@ -2,8 +2,10 @@
 
 from sqlite_utils import Database
 
+from bot.claims import clusters
 from bot.claims.analysis import Analysis, analyse
 from bot.claims.ledger import Ledger
+from bot.claims.lookahead import Lookahead
 from bot.claims.timeline import Told
 from bot.claims.window import ALL_TIME, Window
 from bot.digest import follow_ups, news, officials
@@ -18,31 +20,37 @@ from store.items import Item
 class Engine:
     """Carries on an event's analysis from whatever the store holds."""
 
-    def __init__(self, event: int, settings: Settings, *, live: bool = False) -> None:
-        self._event, self._settings = event, settings
+    def __init__(
+        self, event: int, settings: Settings, *, live: bool = False, lookahead: Lookahead | None = None
+    ) -> None:
+        self._event, self._settings, self._lookahead = event, settings, lookahead
         self._window = Window(event, settings, live=live)
         self._ledger: Ledger | None = None
         self._revision = 0
 
-    def tick(self, db: Database, now: int, *, digest: bool = True, quiet: bool = False) -> list[Item]:
+    def tick(
+        self, db: Database, now: int, *, digest: bool = True, quiet: bool = False, then: int | None = None
+    ) -> list[Item]:
         """Analyse the posts from before `now`, store the claims, and return the new items.
 
         Between digests only corrections and officials' warnings are told, and in a `quiet` tick nothing is.
+        A replay knows that the next tick is `then`, which lets a lookahead begin on it.
         """
         with reading(db):
             if self._revision != (revision := events.revision(db, self._event)):
                 self._revision, self._ledger = revision, None  # it mirrors rows that may be gone
             told, judged = remembered(db, self._event, self._settings, now), verdicts.every(db, self._event)
             pinned = {item.post for item in told}.union(*(verdict.posts for verdict in judged)) - {0}
-            window = self._window.slide(
-                db, now, pinned, {item.post for item in told if item.seen}, outbox.published_ids(db)
-            )
+            seen, own = {item.post for item in told if item.seen}, outbox.published_ids(db)
+            posts, start = self._window.slide(db, now, pinned, seen, own), self._window.start
+            upcoming = self._window.slide(db, then, pinned, seen, own) if self._lookahead and then else None
         latest_words = {
             item.post: Told.AS_A_CHANGE if item.outcome == Status.SUPERSEDED else Told.AS_NEWS
             for item in told
             if item.seen and item.outcome != Status.DISPUTED
         }
-        analysis = analyse(window, self._settings, latest_words, judged)
+        clustered = self._lookahead.step(posts, upcoming) if self._lookahead and upcoming else None
+        analysis = analyse(posts, clustered or clusters.of(posts, self._settings), self._settings, latest_words, judged)
         with writing(db):
             if events.revision(db, self._event) != revision:  # posts were erased meanwhile; the next tick will do
                 return []
@@ -51,7 +59,7 @@ class Engine:
             if quiet:  # a drill that is still running must read the claims again
                 events.revise(db, self._event)
             anchors = {item.claim: item.post for item in told if item.kind == "claim"}
-            analysis = ledger.record(db, analysis, self._window.start, anchors)
+            analysis = ledger.record(db, analysis, start, anchors)
             new = [] if quiet else self._choose(db, analysis, now, digest)
         self._ledger = ledger
         return new

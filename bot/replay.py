@@ -3,11 +3,15 @@
 import shlex
 import time
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from dataclasses import replace
 from datetime import datetime
+from itertools import pairwise
 
 from sqlite_utils import Database
 
+from bot import cores
+from bot.claims import lookahead
 from bot.engine import Engine
 from bot.settings import Settings
 from store import events, posts
@@ -17,6 +21,7 @@ from store.events import Event
 from store.items import Item
 from store.posts import END_OF_TIME, NO_TIME
 
+MANY_TICKS = 50  # from which another process repays its start
 LONGEST_LULL_S = 3600  # a drill passes over any more of a stretch with no posts
 
 
@@ -76,14 +81,17 @@ def replay(
     ticks = {span[1] + 1: True} if settings.once else _ticks(db, event.id, settings, span, end)
     events.start_analysis(db, event, settings.as_json(), live=False)
     trade_durability_for_speed(db)
-    engine, before = Engine(event.id, settings), span[0]
-    for done, now in enumerate(sorted(ticks), 1):
-        if pace:
-            pace.wait(min(now - before, max(LONGEST_LULL_S, settings.digest_every)))
-        told, before = engine.tick(db, now, digest=ticks[now]), now
-        progress(done, len(ticks))
-        if told:
-            yield told
+    times = sorted(ticks)
+    in_a_hurry = not pace and len(times) >= MANY_TICKS and cores.available() > 1
+    with lookahead.started(settings) if in_a_hurry else nullcontext() as ahead:
+        engine, before = Engine(event.id, settings, lookahead=ahead), span[0]
+        for done, (now, then) in enumerate(pairwise([*times, times[-1]]), 1):
+            if pace:
+                pace.wait(min(now - before, max(LONGEST_LULL_S, settings.digest_every)))
+            told, before = engine.tick(db, now, digest=ticks[now], then=then), now
+            progress(done, len(ticks))
+            if told:
+                yield told
 
 
 def _ticks(db: Database, event: int, settings: Settings, span: tuple[int, int], end: int) -> dict[int, bool]:

@@ -41,6 +41,9 @@ class Table:
         """These rows. A column is copied only when it is first read."""
         return Table({name: _Taken(column, places) for name, column in self._columns.items()})
 
+    def only(self, *names: str) -> "Table":
+        return Table({name: self[name] for name in names})
+
     def with_blank(self) -> "Table":
         """With a last row of zeros, which the place -1 then takes."""
         return Table({name: np.append(self[name], np.zeros(1, self[name].dtype)) for name in self._columns})

@@ -9,7 +9,7 @@ from conftest import START
 from scipy import sparse
 from stories import Story
 
-from bot.claims import cluster
+from bot.claims import linkage
 from bot.claims.vectors import unit
 from bot.engine import Engine
 from bot.review import verdicts
@@ -42,14 +42,14 @@ def test_clustering_finds_planted_groups_among_common_words(seed, jaccard):
         row[10 * group + rng.choice(10, 8, replace=False)] = 1
         row[-1 - rng.choice(20, 2)] = 1
     vectors = sparse.csr_array(rows)
-    found, _ = cluster.cluster(vectors if jaccard else unit(vectors), jaccard=jaccard)
+    found, _ = linkage.cluster(vectors if jaccard else unit(vectors), jaccard=jaccard)
     assert len(set(zip(planted, found, strict=True))) == len(set(found)) == groups
 
 
 def test_the_pairs_compared_grow_with_the_texts_and_not_with_their_square():
     vectors = unit(sparse.csr_array(np.random.default_rng(0).random((3000, 12), np.float32)))
-    left, _ = cluster.neighbours(vectors, vectors, np.ones(3000), 0.1)
-    assert 0 < len(left) <= 3000 * (cluster.NEIGHBOURS + 1)
+    left, _ = linkage.neighbours(vectors, vectors, np.ones(3000), 0.1)
+    assert 0 < len(left) <= 3000 * (linkage.NEIGHBOURS + 1)
 
 
 def test_a_claim_keeps_its_id_as_posts_arrive_and_expire():

@@ -9,6 +9,7 @@ import numpy as np
 
 from bot.arrays import Ints, find, number
 from bot.claims import evidence, ranking, standing
+from bot.claims.clusters import Clusters
 from bot.claims.grouping import Grouping, group
 from bot.claims.timeline import Told
 from bot.claims.verdicts import on_truth
@@ -36,10 +37,12 @@ class Analysis:
         return np.lexsort((self.claims["id"], -self.claims["score"], self.claims["tier"]))
 
 
-def analyse(posts: Table, settings: Settings, told: Mapping[int, Told], verdicts: Sequence[Verdict]) -> Analysis:
+def analyse(
+    posts: Table, clusters: Clusters, settings: Settings, told: Mapping[int, Told], verdicts: Sequence[Verdict]
+) -> Analysis:
     """`told` says, by seq, how readers had each post that they were given as the latest word."""
     how_told = np.array([*told.values(), Told.NOT])[find(posts["seq"], np.fromiter(told, int))]
-    grouping = group(posts, settings, how_told, verdicts)
+    grouping = group(posts, clusters, settings, how_told, verdicts)
     source, first_of_source = number(posts["source_key"])
     stood = standing.judge(posts, grouping, on_truth(grouping.claim, posts["seq"], verdicts))
     scores = evidence.weigh(posts, source, grouping, stood, settings.method)

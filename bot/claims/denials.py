@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from bot.arrays import Flags, Floats, Ints, among, number, pair, total
-from bot.claims.cluster import neighbours
+from bot.claims.linkage import neighbours
 from bot.claims.vectors import Terms, dots, indicator, means, paired, unit
 from bot.claims.witnesses import backed
 from bot.table import Table

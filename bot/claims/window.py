@@ -66,6 +66,8 @@ class Window:
     def _hold(self, db: Database, wanted: Ints, own: Collection[str]) -> None:
         """Lets go of the posts that are not wanted, and takes in those that are new."""
         place = find(wanted, self._posts["seq"])
+        if len(place) == len(self._posts) and (place >= 0).all():
+            return
         new_posts, new_texts = self._read(db, wanted[place < 0], own)
         posts = Table.join([self._posts.take(np.sort(place[place >= 0])), *new_posts])
         used = among(self._texts["words_key"], posts["words_key"])

@@ -9,6 +9,7 @@ import numpy as np
 from sqlite_utils import Database
 
 from bot.arrays import Flags
+from bot.claims import clusters
 from bot.claims.analysis import analyse
 from bot.claims.window import Window
 from bot.evaluation.labels import Label
@@ -51,7 +52,8 @@ def compare(
     runs = {}
     for method in Method:
         began = time.perf_counter()
-        analysis = analyse(window, replace(settings, method=method), {}, ())
+        chosen = replace(settings, method=method)
+        analysis = analyse(window, clusters.of(window, chosen), chosen, {}, ())
         neutral = analysis.claims["neutral"][analysis.grouping.claim] > 0.5
         runs[method] = analysis.shown[analysis.ranked[:top]], neutral, analysis.estimate, time.perf_counter() - began
         progress(len(runs), len(Method))
