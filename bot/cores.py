@@ -63,7 +63,7 @@ def processes(job: Callable[[A], B], count: int) -> Iterator[Callable[[A], Futur
     from loky import ProcessPoolExecutor
 
     # A worker imports nothing from the current folder, and leaves a core to each other process.
-    env = {"PYTHONSAFEPATH": "1", "LOKY_MAX_CPU_COUNT": os.environ.get("WT") or str(max(available() - count, 1))}
+    env = {"PYTHONSAFEPATH": "1", "LOKY_MAX_CPU_COUNT": str(max(available() - count, 1))}
     pool = ProcessPoolExecutor(count, initializer=_begin, initargs=(job, os.getpid(), gc.get_threshold()[0]), env=env)
     begun: WeakSet[Future[B]] = WeakSet()
 

@@ -120,3 +120,8 @@ def busy_event(seed, count=260, minutes=240):
             case _:
                 story.say(minute, rng.choice(FEELINGS))
     return story
+
+
+def assert_tallies_add_up(db, event):
+    """A range of time makes the query count the posts afresh."""
+    assert claims.sources(db, event, None) == claims.sources(db, event, None, posts.Choice(start=1)) != []

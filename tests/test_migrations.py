@@ -8,6 +8,7 @@ import pytest
 from conftest import ask
 from daemons import BRIDGE, DENIAL, LONG, UNREVIEWED, Daemon, told
 from sqlite_utils import Database
+from stories import assert_tallies_add_up
 
 from store.database import connect, default_path
 from store.schema import migrations
@@ -33,6 +34,13 @@ def test_every_row_of_format_1_survives(old):
     assert "budget" in status["gaps"][0]["reason"]
     assert status["errors"] == ["x: X is unavailable (HTTP 503)"]
     assert [post["text"] for post in ask("posts", "--search", "bridge")] == [BRIDGE]
+
+
+def test_format_4_gains_the_tallies_of_its_sources(old):
+    with closing(Database(sqlite3.connect(default_path()))) as db:
+        migrations.apply(db, stop_before="m005_tallies")
+    assert sum(source["posts"] for source in ask("sources", "--all")) == len(old["members"])
+    assert_tallies_add_up(connect(default_path()), 1)
 
 
 def test_the_daemon_carries_on_from_format_1(old, x):

@@ -6,7 +6,7 @@ import random
 import pytest
 from conftest import START, archive, ask, calmwire, tweet
 from importing import imported, run, save
-from stories import Story, busy_event
+from stories import Story, assert_tallies_add_up, busy_event
 from typer.testing import CliRunner
 
 from bot.claims import window
@@ -68,6 +68,7 @@ def test_a_restart_at_every_tick_changes_nothing(seed):
         for start in posts.volume(story.db, story.event.id, 600):
             engine = Engine(story.event.id, settings) if restarts else engine
             told += engine.tick(story.db, start + 600)
+        assert_tallies_add_up(story.db, story.event.id)
         results.append((said(told), state(story)))
     assert results[0] == results[1]
 

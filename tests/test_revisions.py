@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from conftest import calmwire
 from daemons import BRIDGE, DENIAL, RUMOUR, RUMOURS, SHELTER, Daemon, chatter, stored, told
-from stories import busy_event
+from stories import assert_tallies_add_up, busy_event
 from test_commands import get
 
 from bot import revisions
@@ -255,6 +255,7 @@ def test_any_edits_and_deletions_leave_every_view_whole(seed):
                 revisions.apply(db, event.id, [change], now)
         ranked = claims.ranked(db, event.id, None)
         assert len(ranked) == claims.count(db, event.id)
+        assert_tallies_add_up(db, event.id)
         for shown in ranked[:10] + as_it_stood(db, event, now)[1][:10]:
             assert explain(db, event, settings, shown.claim.id).shown.post.id not in gone
     engine.tick(db, now + 1)
