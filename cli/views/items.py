@@ -17,9 +17,9 @@ def digest(name: str, items: list[Item], zone: tzinfo) -> RenderableType:
     for item in items:
         line = text(item.text, "" if item.kind == "claim" else "bold")
         if item.hold:
-            line.append(f"\nHeld for review: {item.hold}.", "magenta")
+            line.append(f"\nHeld for review as item {item.id}: {item.hold}.", "magenta")
         elif item.state == State.WAITING:
-            line.append("\nWaiting for review.", "magenta")
+            line.append(f"\nWaiting for review as item {item.id}.", "magenta")
         table.add_row(text(f"#{item.claim}", "dim"), line)
     return Group(text(f"{name}, {clock(items[0].at, zone)}", "bold"), Padding(table, (0, 0, 1, 1), expand=False))
 
