@@ -101,7 +101,7 @@ def test_the_prompt_approves_edits_and_rejects(x, daemon):
     with terminal() as answer:
         assert first.text in answer("(q)uit", "\n")  # Enter alone decides nothing
         answer("(q)uit", "A\n")
-        answer("(q)uit", "e\n")
+        assert f"Item {first.id} is approved." in answer("(q)uit", "e\n")
         answer("New text", "Stay [bold]indoors\n")
         assert "Stay [bold]indoors" in answer("(q)uit", "a\n")
         answer("(q)uit", "r\n")

@@ -53,7 +53,7 @@ def review(
     if json:
         print_json_array(shapes.waiting_item(item, preview(item.text, chosen.publish), chosen.zone) for item in waiting)
     elif not waiting:
-        note(f"Nothing in {found.name} is waiting for review.")
+        note(f"Nothing in {found.name} is waiting for review." + " It has no `publish` setting." * (not chosen.publish))
     elif approve or reject:
         note(f"Still waiting: {', '.join(str(item.id) for item in waiting)}.")
     else:
@@ -80,6 +80,7 @@ def _ask(db: "Database", event: Event, item: "Item", chosen: Settings) -> bool:
                     decisions.decide(
                         db, event.id, item.id, State.APPROVED if answer == "a" else State.REJECTED, as_read=item.text
                     )
+                    note(f"Item {item.id} is {State.APPROVED if answer == 'a' else State.REJECTED}.")
                 return answer != "q"
             item = decisions.edit(db, event.id, item.id, Prompt.ask("New text"), as_read=item.text)
             show(items.waiting(item, chosen))
