@@ -39,7 +39,8 @@ def get(name: str) -> str:
 
 def require(*names: str) -> list[str]:
     if missing := [name for name in names if not get(name)]:
-        raise CalmwireError(f"It needs {', '.join(missing)}. Set each in the environment or .env.")
+        which = "each" if missing[1:] else "that"
+        raise CalmwireError(f"It needs {', '.join(missing)}. Set {which} in the environment or .env.")
     if broken := [name for name in names if not all("!" <= c <= "~" for c in get(name))]:
         raise CalmwireError(f"{broken[0]} holds a space, a curly quote or the like. Paste it again.")
     return list(map(get, names))

@@ -45,7 +45,7 @@ def open_event(name: str | None, *, analysed: bool = False) -> tuple[Database, E
     if analysed and not event.live:
         remedy = f"Run `calmwire replay --event {shlex.quote(event.name)}`."
         if event.analysed_at is None:
-            raise CalmwireError(f"The event is not analysed yet. {remedy}")
+            raise CalmwireError(f"The event is not analysed yet. {remedy} For a live event, start `calmwire run`.")
         if (span := posts.span(db, event.id)) and span[1] >= event.analysed_at:
             # A replay that was stopped must not pass for a whole one.
             note(f"Posts after {clock(event.analysed_at, chosen.zone)} are not analysed. {remedy}", "yellow")

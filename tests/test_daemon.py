@@ -166,3 +166,19 @@ def test_when_the_budget_buys_only_a_sample_the_digest_says_so(x):
     Daemon(x, daily_budget_usd=2, **UNREVIEWED).round()
     assert x.bill <= get("status")["spent_24h_usd"] + 1e-9 <= 0.51
     assert "1 independent source in a sample. county (official)" in x.posted[0]["text"]
+
+
+def test_the_log_says_once_that_collection_is_under_way(x, caplog):
+    caplog.set_level("INFO", "bot")
+    chatter(x, 3)
+    Daemon(x).round(times=2)
+    assert caplog.messages == ["flood: Posts so far: 3. A digest comes every 10m, if there is news."]
+
+
+def test_a_live_event_that_is_not_yet_set_up_says_what_it_lacks(bluesky, monkeypatch):
+    monkeypatch.delenv("BLUESKY_APP_PASSWORD")
+    configure(official=[], publish=["bluesky"])
+    assert "It needs BLUESKY_APP_PASSWORD. Set that in" in calmwire("check", fails=True).stdout
+    assert "start `calmwire run`" in calmwire("claims", fails=True).stderr
+    Daemon(official=[], collect=["bluesky"]).round()
+    assert "It has no `publish` setting." in calmwire("review").stderr

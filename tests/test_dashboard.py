@@ -341,7 +341,8 @@ def test_an_empty_event_says_what_to_do_and_fills_in(db):
 
     async def scenario(screen):
         await screen.press("down", "tab", "enter", *"cxmus2aex3hd45", "1")
-        assert "No posts yet. Run `calmwire replay FILE --event '[/b] flood'`" in screen.text
+        shown = " ".join(screen.text.split())
+        assert "Start `calmwire run`, or run `calmwire replay FILE --event '[/b] flood'`" in shown
         add(db, event, BRIDGE)
         assert "not analysed yet. Run `calmwire replay --once" in await screen.press()
         start(db, event, Settings()).tick(db, START + 60)

@@ -59,7 +59,7 @@ class Jetstream(Collector):
     def check(self, db: Database) -> str:
         try:
             self._socket = self._connect(None)
-            return f"{len(self._read(self._socket))} events in a second, from the whole network"
+            return f"{len(self._read(self._socket))} messages in a second, from the whole network"
         finally:
             self.close()
 

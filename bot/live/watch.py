@@ -18,9 +18,9 @@ from bot.live.lane import Lane
 from bot.live.notices import Notices
 from bot.platforms.channel import Context
 from bot.platforms.trouble import Trouble
-from bot.settings import Settings, recorded
+from bot.settings import Settings, recorded, spell
 from bot.times import HOUR
-from store import channels, events, removal
+from store import channels, events, posts, removal
 from store.database import connect
 from store.errors import CalmwireError
 from store.items import Item, back_to_review
@@ -52,6 +52,7 @@ class Watch:
         self._engine: Engine | None = None
         self._fault: str | None = None
         self._tidied_at = 0
+        self._under_way = False
         self._since: dict[str, int] = {}  # when each thing that is waited for began
 
     @property
@@ -109,6 +110,9 @@ class Watch:
         for box in self._outboxes:
             box.catching_up, box.unread = catching_up, waits
         self._start(self.senders)
+        if not (self._under_way or catching_up):  # or a quiet event would look like a daemon that hangs
+            self._under_way, count = True, f"{posts.count(db, self._event):,}"
+            log.info("%s: Posts so far: %s. A digest comes every %s, if there is news.", self.name, count, spell(every))
         if items:
             with suppress(OSError):  # a full or closed output must not stop the work
                 announce(self.name, self.settings, items)

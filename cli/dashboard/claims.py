@@ -84,7 +84,7 @@ class ClaimsPage(Page[Shown]):
             waiting = "No posts yet. Keep `calmwire run` going, and check the event's keywords if none come."
             return "No claims yet. They appear here once `calmwire run` has analysed some posts." if stored else waiting
         if not stored:
-            return f"No posts yet. Run `calmwire replay FILE {option}`."
+            return f"No posts yet. Start `calmwire run`, or run `calmwire replay FILE {option}`."
         if event.analysed_at is None:
             return f"The posts are not analysed yet. Run `calmwire replay --once {option}`."
         return f"No post was analysed. Check `since`, `exclude` and `mute`, then run `calmwire replay {option}`."
