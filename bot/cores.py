@@ -51,9 +51,14 @@ def beside(job: Callable[[], B], rows: int) -> Iterator[Callable[[], B]]:
 
 
 def in_processes(job: Callable[[A], B], parts: Iterable[A]) -> list[B]:
-    """For long jobs in Python. Each part is begun as soon as it is made."""
+    """For long jobs in Python. Parts are made only a little ahead of the workers, which bounds memory."""
+    futures, ahead = [], 2 * available()
     with processes(job, available()) as begin:
-        return [future.result() for future in list(map(begin, parts))]
+        for part in parts:
+            futures.append(begin(part))
+            if len(futures) > ahead:
+                futures[-ahead - 1].result()
+        return [future.result() for future in futures]
 
 
 @contextmanager

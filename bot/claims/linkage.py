@@ -10,7 +10,7 @@ from scipy import sparse
 from sparse_dot_topn import sp_matmul_topn
 
 from bot.arrays import Floats, Ints, best, number, total
-from bot.claims.vectors import entries, means, paired, running, without_faint
+from bot.claims.vectors import by_rows, entries, means, paired, running, without_faint
 from bot.cores import threads_for
 
 # Each stage looks for neighbours afresh, then merges at each of its thresholds. The first finds copies.
@@ -21,6 +21,7 @@ FEW_TEXTS, FEW_GROUPS = 200, 2000
 NEIGHBOURS = 5
 INDEXED = 40  # a term leads to this many groups at most, which keeps the search linear
 PARTIAL = 0.55  # the search sees only part of a likeness, so it accepts this share of the threshold
+_MERIT_BITS = 36
 
 
 def cluster(vectors: sparse.csr_array, *, jaccard: bool = False) -> tuple[Ints, Ints]:
@@ -73,26 +74,26 @@ def neighbours(
     index = _index(centres, size)
     threads = threads_for(queries.shape[0])
     found = sp_matmul_topn(sparse.csr_matrix(queries), index, NEIGHBOURS + 1, threshold * PARTIAL, n_threads=threads)
-    return np.repeat(np.arange(found.shape[0]), np.diff(found.indptr)), found.indices[: found.nnz]
+    return np.repeat(np.arange(found.shape[0], dtype=np.int32), np.diff(found.indptr)), found.indices[: found.nnz]
 
 
 def _index(centres: sparse.csr_array, size: Floats | Ints) -> sparse.csr_matrix:
     """Terms x groups. A common term keeps the groups in which it weighs most, and rather the big ones."""
-    index = sparse.csr_matrix(centres.T)
-    lengths = np.diff(index.indptr)
-    if lengths.max() > INDEXED:
-        merit = index.data * (size**0.25)[index.indices]
+    index, bigness = centres.T.tocsr(), size**0.25
+    scale = (1 << _MERIT_BITS) / (bigness.max() + 1)  # no weight is over 1
+
+    def pruned(part: sparse.csr_array) -> sparse.csr_array:
+        lengths = np.diff(part.indptr)
         term = np.repeat(np.arange(len(lengths)), lengths)
-        rank = term - merit / (merit.max() + 1)  # by term, and then best first
-        last = np.repeat(np.sort(rank)[index.indptr[:-1] + np.minimum(lengths, INDEXED) - 1], lengths)
+        # By term, and then best first. In whole numbers, so that rounding is the same in any piece.
+        rank = (term << _MERIT_BITS) - (part.data * bigness.take(part.indices) * scale).astype(int)
+        last = np.sort(rank)[part.indptr[:-1] + np.minimum(lengths, INDEXED) - 1].repeat(lengths)
         kept, tied = rank < last, np.flatnonzero(rank == last)
-        room, ties = (
-            INDEXED - np.diff(running(kept)[index.indptr]),
-            np.bincount(term := term[tied], minlength=len(lengths)),
-        )
-        kept[tied] = np.arange(len(tied)) < (ties.cumsum() - ties + room)[term]  # the earliest of equals
-        index = sparse.csr_matrix(entries(index, kept))
-    return index
+        room, ties = INDEXED - np.diff(running(kept)[part.indptr]), np.bincount(term[tied], minlength=len(lengths))
+        kept[tied] = np.arange(len(tied)) < (ties.cumsum() - ties + room)[term[tied]]  # the earliest of equals
+        return entries(part, kept)
+
+    return sparse.csr_matrix(by_rows(pruned, index, len(size)) if np.diff(index.indptr).max() > INDEXED else index)
 
 
 def _likeness(centres: sparse.csr_array, left: Ints, right: Ints, jaccard: bool) -> Floats:

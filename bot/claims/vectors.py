@@ -1,6 +1,8 @@
 """Texts as rows of a sparse matrix, with a column for each term in the window."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
@@ -89,10 +91,21 @@ def means(matrix: sparse.csr_array, group: Ints, weights: Floats, faint: float =
         result.sort_indices()
         return result
 
-    if threads_for(len(rows)) == 1:
-        return mix(mixer)
-    middle = int(mixer.indptr.searchsorted(len(rows) // 2))
-    return sparse.vstack(in_threads(mix, [mixer[:middle], mixer[middle:]]), "csr")
+    return by_rows(mix, mixer, len(rows))
+
+
+def by_rows(
+    job: Callable[[sparse.csr_array], sparse.csr_array], matrix: sparse.csr_array, size: int
+) -> sparse.csr_array:
+    """For a job that treats each row alone, and works on `size` texts. A large one is done in pieces, to bound memory."""
+    if (pieces := _pieces(size)) == 1:
+        return job(matrix)
+    cuts = np.unique([0, *matrix.indptr.searchsorted(np.arange(1, pieces) * (matrix.nnz // pieces)), matrix.shape[0]])
+    return sparse.vstack(in_threads(lambda ends: job(matrix[slice(*ends)]), list(pairwise(cuts))), "csr")
+
+
+def _pieces(size: int) -> int:
+    return max(threads_for(size), size // LARGEST_PIECE + 1)
 
 
 def without_faint(matrix: sparse.csr_array, faint: float = FAINT) -> sparse.csr_array:
@@ -106,7 +119,7 @@ def dots(left: sparse.csr_array, right: sparse.csr_array) -> Floats:
 
 def paired(left: sparse.csr_array, left_rows: Ints, right: sparse.csr_array, right_rows: Ints) -> Floats:
     """The dot product of each pair of rows. Copying them a piece at a time bounds memory."""
-    size = min(len(left_rows) // threads_for(len(left_rows)) + 1, LARGEST_PIECE)
+    size = len(left_rows) // _pieces(len(left_rows)) + 1
     pieces = [slice(start, start + size) for start in range(0, len(left_rows) or 1, size)]
     return np.concatenate(in_threads(lambda piece: dots(left[left_rows[piece]], right[right_rows[piece]]), pieces))
 

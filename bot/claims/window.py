@@ -70,9 +70,11 @@ class Window:
             return
         new_posts, new_texts = self._read(db, wanted[place < 0], own)
         posts = Table.join([self._posts.take(np.sort(place[place >= 0])), *new_posts])
+        new_posts.clear()  # or a million posts would be held three times
         used = among(self._texts["words_key"], posts["words_key"])
         texts = Table.join([self._texts.take(np.flatnonzero(used)), *new_texts])
-        self._posts, self._texts = Table.join([posts.take(_in_order(posts))]), texts
+        order = _in_order(posts)
+        self._posts, self._texts = posts if (np.diff(order) > 0).all() else Table.join([posts.take(order)]), texts
 
     def _read(self, db: Database, seqs: Ints, own: Collection[str]) -> tuple[list[Table], list[Table]]:
         """The new posts and the new texts, in batches."""
