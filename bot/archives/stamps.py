@@ -7,8 +7,8 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo, available_timezones
 
 from bot.archives.hints import DateOrder
+from bot.times import DAY
 
-DAY = 86400
 _SPREADSHEET_1970 = 25569  # in days
 # Those that name one zone only. CST, IST and BST each name several.
 _HOURS = {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "CET": 1, "CEST": 2, "JST": 9}

@@ -9,9 +9,10 @@ from itertools import islice
 from bot.archives import cells
 from bot.archives.entries import Row
 from bot.archives.hints import DateOrder, Hints
-from bot.archives.stamps import DAY, Stamp, readings, zone_named
+from bot.archives.stamps import Stamp, readings, zone_named
 from bot.archives.tally import Caveat
 from bot.platforms.tweets import TIMES, time_in
+from bot.times import DAY
 from store.posts import NO_TIME
 
 SURVEYED = 1000  # rows that stand for their file

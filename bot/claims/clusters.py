@@ -8,7 +8,7 @@ from scipy import sparse
 from bot.arrays import Flags, Ints, find, number, pair, total
 from bot.claims import denials, subjects
 from bot.claims.linkage import cluster
-from bot.claims.vectors import Terms
+from bot.claims.terms import Terms
 from bot.claims.witnesses import Prose
 from bot.cores import beside
 from bot.settings import Method, Mood, Settings, Similarity

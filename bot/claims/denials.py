@@ -8,7 +8,8 @@ from scipy import sparse
 
 from bot.arrays import Flags, Floats, Ints, among, number, pair, total
 from bot.claims.linkage import neighbours
-from bot.claims.vectors import Terms, dots, indicator, means, paired, unit
+from bot.claims.terms import Terms
+from bot.claims.vectors import dots, indicator, means, paired, unit
 from bot.claims.witnesses import backed
 from bot.table import Table
 from bot.text.words import Kind

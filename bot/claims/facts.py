@@ -12,18 +12,21 @@ from zlib import crc32
 import numpy as np
 from numpy.dtypes import StringDType
 
-from bot.arrays import Flags, Ints
-from bot.settings import Settings, Similarity
+from bot.arrays import Flags, Floats, Ints
+from bot.settings import Mood, Settings, Similarity
 from bot.table import Table
 from bot.text.classifiers import Classifiers
 from bot.text.echoes import is_own_item
 from bot.text.figurative import has_event_tag, is_unambiguous
+from bot.text.intent import ANNOUNCEMENT
 from bot.text.keywords import any_of
 from bot.text.reading import READING, account_key, read
 from bot.text.words import Kind
+from bot.times import DAY
 from store.posts import Post
 
-NEW_ACCOUNT_S = 30 * 86400
+NEW_ACCOUNT_S = 30 * DAY
+NEWSROOM_ODDS = 3  # by how much the same words are likelier to be a report if a news source wrote them
 _LINK_NOISE = re.compile(r"^\w+://(?:www\.|m\.)?|[?&](?:utm_|fbclid|ref|cmp|ncid|smid).*|/?#.*|/$")
 
 
@@ -84,6 +87,24 @@ class TextReader:
         table["anchored"] = np.zeros(len(texts), bool)
         table["anchored"][figures] = _have(own_words, doubted) | _flags(map(has_event_tag, doubted))
         return table
+
+
+def in_context(posts: Table, settings: Settings) -> None:
+    """Who wrote a text, and to whom, bears on how it reads."""
+    official = posts["official"]
+    posts["chat"] = posts["reply"] & posts["addressed"]  # to somebody else, as against the next post of a thread
+    posts["local"] = posts["local"] | official
+    posts["intent"] = np.where(official, np.int8(ANNOUNCEMENT), posts["intent"])
+    # A reply was collected for its thread, and not for a keyword.
+    posts["figurative"] = posts["figure"] & ~(posts["anchored"] | official | posts["chat"] | settings.paper)
+    if settings.mood == Mood.learned:
+        posts["neutral"] = neutral_from(posts["newsroom"], posts["neutral"])
+
+
+def neutral_from(newsroom: Flags, neutral: Floats) -> Floats:
+    """The chance that words are a report, given whether a news source wrote them."""
+    odds = np.where(newsroom, NEWSROOM_ODDS, 1)
+    return np.asarray(neutral * (odds / (odds * neutral + 1 - neutral)), np.float32)
 
 
 def keys(values: Iterable[str | bytes]) -> Ints:

@@ -44,13 +44,13 @@ def intents(db: Database, event: int, settings: Settings, posts: Iterable[Post])
 
 def moody(db: Database, event: int, settings: Settings, posts: list[Post]) -> list[bool]:
     """Whether each post is moody, as the analysis read it."""
-    from bot.claims.window import NEWSROOM_ODDS
+    from bot.claims.facts import neutral_from
     from bot.text.reading import read
 
     texts = list(dict.fromkeys(post.words for post in posts))
     neutral = dict(zip(texts, read(texts, settings.mood, classifiers(db, event))[0]["neutral"].tolist(), strict=True))
-    learned = settings.mood == "learned"
-    return [neutral[post.words] < 1 / (1 + (NEWSROOM_ODDS if post.newsroom and learned else 1)) for post in posts]
+    newsroom = np.array([post.newsroom and settings.mood == "learned" for post in posts], bool)
+    return list((neutral_from(newsroom, np.array([neutral[post.words] for post in posts])) < 0.5).tolist())
 
 
 class Guidance:

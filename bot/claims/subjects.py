@@ -4,7 +4,8 @@ import numpy as np
 from scipy import sparse
 
 from bot.arrays import Flags, Ints, best, number, pair
-from bot.claims.vectors import Terms, dots, means, unit
+from bot.claims.terms import Terms
+from bot.claims.vectors import dots, means, unit
 from bot.table import Table
 from bot.text.classifiers import unknown
 from bot.text.details import Changes

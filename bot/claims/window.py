@@ -9,15 +9,13 @@ from bot import cores
 from bot.arrays import Ints, among, find, pair
 from bot.claims import facts
 from bot.claims.guidance import Guidance
-from bot.settings import Mood, Settings
+from bot.settings import Settings
 from bot.table import Table
-from bot.text.intent import ANNOUNCEMENT
 from store import posts as stored
 from store.posts import BATCH, END_OF_TIME
 
 MIN_POSTS = 500  # the window stretches back until it has this many
 ALL_TIME = -END_OF_TIME
-NEWSROOM_ODDS = 3  # by how much the same words are likelier to be a report if a news source wrote them
 MANY_POSTS = 80_000  # new ones, from which other processes repay their start
 
 
@@ -54,7 +52,7 @@ class Window:
         posts = held | self._texts.take(text)
         if not admitted.all():
             posts = posts.take(np.flatnonzero(admitted))
-        self._in_context(posts)
+        facts.in_context(posts, self.settings)
         self._guidance.apply(db, posts)
         return posts
 
@@ -98,18 +96,6 @@ class Window:
             said = pair(facts.keys(batch["tokens"]), batch["subject"])
             batch["words_key"], batch["text_key"] = keys, pair(said, pair(batch["place"], batch["opens"]))
         return posts, texts
-
-    def _in_context(self, posts: Table) -> None:
-        """Who wrote a text, and to whom, bears on how it reads."""
-        official = posts["official"]
-        posts["chat"] = posts["reply"] & posts["addressed"]  # to somebody else, as against the next post of a thread
-        posts["local"] = posts["local"] | official
-        posts["intent"] = np.where(official, np.int8(ANNOUNCEMENT), posts["intent"])
-        # A reply was collected for its thread, and not for a keyword.
-        posts["figurative"] = posts["figure"] & ~(posts["anchored"] | official | posts["chat"] | self.settings.paper)
-        if self.settings.mood == Mood.learned:
-            odds, neutral = np.where(posts["newsroom"], NEWSROOM_ODDS, 1), posts["neutral"]
-            posts["neutral"] = (neutral * (odds / (odds * neutral + 1 - neutral))).astype(np.float32)
 
 
 def _in_order(posts: Table) -> Ints:

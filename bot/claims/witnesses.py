@@ -7,7 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from bot.arrays import Flags, Ints, firsts, number, pair, total
-from bot.claims.vectors import Terms, means, paired
+from bot.claims.terms import Terms
+from bot.claims.vectors import means, paired
 from bot.table import Table
 from bot.text.words import Kind
 

@@ -8,7 +8,7 @@ from bot.arrays import Flags, Floats, Ints
 from bot.text.features import SIGNS, Features
 
 INTENTS = ("request", "question", "sentiment", "announcement")
-REQUEST, QUESTION, SENTIMENT, ANNOUNCEMENT = range(len(INTENTS))
+REQUEST, QUESTION, _, ANNOUNCEMENT = range(len(INTENTS))
 # How concrete an appeal is: somebody asks, for something, for somebody, somewhere.
 _CONCRETE = {
     "plea": 2,
