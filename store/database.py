@@ -56,6 +56,7 @@ def path_of(db: Database) -> Path:
 def trade_durability_for_speed(db: Database) -> None:
     """A power cut may then lose the last commits, but damages nothing. For work that can simply be run again."""
     db.execute("pragma synchronous = normal")
+    db.execute("pragma wal_autocheckpoint = 30000")  # pages; ticks rewrite the same ones, which are then copied once
 
 
 def _migrate(db: Database, path: Path) -> None:

@@ -63,7 +63,7 @@ def analyse(
         news = np.flatnonzero((claims["aside"] == "") | (claims["aside"] == Aside.CLIPPED.value))
         news = news[np.argsort(-claims["score"][news], kind="stable")]
         claims["aside"][ranking.repeats(posts, grouping, shown, news)] = Aside.REPEAT.value
-        claims["tier"] = np.array([ranking.TIERS.get(aside, ranking.LAST_TIER) for aside in claims["aside"]], int)
+        claims["tier"] = np.fromiter(map(ranking.TIERS.__getitem__, claims["aside"].tolist()), int)
     else:
         claims["score"] = estimate.score.astype(float)
         claims["tier"] = 1 * ((estimate.neutral <= 0.5) & (settings.method == Method.msem) | (stood.verdict < 0))

@@ -7,7 +7,7 @@ from bot.claims.evidence import Scores
 from bot.claims.grouping import Grouping
 from bot.claims.standing import Standing
 from bot.claims.timeline import Fate
-from bot.claims.vectors import indicator
+from bot.claims.vectors import entries, indicator
 from bot.claims.witnesses import Role
 from bot.table import Table
 from bot.text.details import Changes
@@ -20,9 +20,9 @@ ON_TOPIC = 0.35  # the least chance of being about an emergency
 PUSHED = 6  # pasted copies and new accounts for each witness
 SPECIFIC = 6  # uncommon words; more add nothing
 # Lower tiers rank first. A claim that is merely unfit to tell comes before one that is no use to know.
-TIERS = {"": 0, Aside.CLIPPED: 0, Aside.UNQUOTABLE: 1, Aside.CONTESTED: 1, Aside.REPEAT: 2, Aside.OUTDATED: 2}
-TIERS[Aside.CALL] = 2
-LAST_TIER = 3
+_BETTER = {"": 0, Aside.CLIPPED: 0, Aside.UNQUOTABLE: 1, Aside.CONTESTED: 1}
+_BETTER |= dict.fromkeys((Aside.REPEAT, Aside.OUTDATED, Aside.CALL), 2)
+TIERS = {str(aside): _BETTER.get(aside, 3) for aside in ("", *Aside)}
 
 
 def quotable(posts: Table, grouping: Grouping) -> Flags:
@@ -137,16 +137,16 @@ def same_story(
     one, other = posts.take(shown[left][:, None]), posts.take(shown[right])
     ours, theirs = grouping.centres[left], grouping.centres[right]
     here, there = (indicator(grouping.place[shown[side]], ours.shape[1]) for side in (left, right))
-    likeness, names_ours, names_theirs = (
-        (a @ b.T).toarray() for a, b in ((ours, theirs), (here, theirs), (ours, there))
-    )
+    by_term, unnamed = theirs.T.tocsr(), entries(ours, ~grouping.names[ours.indices])
+    likeness, names_ours, beside_names = ((rows @ by_term).toarray() for rows in (ours, here, unnamed))
+    names_theirs = (ours @ there.T).toarray()
     detailed = (one["changes"] > 0) & (other["changes"] > 0)
     elsewhere = (one["place"] > 0) & (names_ours == 0) & (one["warns"] | (other["place"] > 0) & (names_theirs == 0))
     # A toll is old news beside one that is as high.
     as_high = (one["changes"] == Changes.UPWARD) & (one["value"] <= other["value"])
     same_detail = (one["subject"] == other["subject"]) & ((one["value"] == other["value"]) | as_high)
     is_state = one["changes"] == Changes.FREELY
-    beyond_names = ((ours * ~grouping.names) @ theirs.T).toarray() >= REPEAT_COUNT
+    beyond_names = beside_names >= REPEAT_COUNT
     by_words = (
         (likeness >= np.reshape(cosine, (-1, 1))) & beyond_names & ~elsewhere & (one["opens"] * other["opens"] >= 0)
     )
