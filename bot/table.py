@@ -1,13 +1,16 @@
 """Many records, held a column at a time, so that work on one field touches no other."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from bot.arrays import Column, Ints
+
+_BATCH = 10_000
 
 
 class Table:
@@ -48,8 +51,13 @@ class Table:
         """With a last row of zeros, which the place -1 then takes."""
         return Table({name: np.append(self[name], np.zeros(1, self[name].dtype)) for name in self._columns})
 
-    def rows(self, names: Iterable[str]) -> list[tuple[Any, ...]]:
-        return list(zip(*(self[name].tolist() for name in names), strict=True))
+    def rows(self, names: Iterable[str]) -> Iterator[tuple[Any, ...]]:
+        """Made a batch at a time, as a row takes ten times the memory of its numbers."""
+        columns = [self[name] for name in names]
+        batches = (slice(start, start + _BATCH) for start in range(0, len(columns[0]), _BATCH))
+        return chain.from_iterable(
+            zip(*(column[batch].tolist() for column in columns), strict=True) for batch in batches
+        )
 
 
 @dataclass(slots=True)

@@ -104,18 +104,18 @@ def clear(db: Database, event: int) -> None:
         db.execute(f"delete from {table} where event = ?", [event])
 
 
-def save(db: Database, event: int, claims: Sequence[tuple[Any, ...]]) -> None:
+def save(db: Database, event: int, claims: Iterable[tuple[Any, ...]]) -> None:
     row = f"({event:d}{', ?' * len(Claim._fields)})"
     insert(db, f"insert or replace into claims (event, {_FIELDS}) values {{}}", row, claims)
 
 
-def save_members(db: Database, event: int, members: Sequence[tuple[Any, ...]]) -> None:
+def save_members(db: Database, event: int, members: Iterable[tuple[Any, ...]]) -> None:
     """Takes each post's seq, claim and role."""
     statement = "insert into members values {} on conflict do update set claim = excluded.claim, role = excluded.role"
     insert(db, statement, f"({event:d}, ?, ?, ?)", members)
 
 
-def save_sources(db: Database, event: int, sources: Sequence[tuple[Any, ...]]) -> None:
+def save_sources(db: Database, event: int, sources: Iterable[tuple[Any, ...]]) -> None:
     """Takes each source's id, mood sensitivity and reliability."""
     insert(db, "insert or replace into sources values {}", f"({event:d}, ?, ?, ?)", sources)
 

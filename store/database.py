@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -95,15 +95,15 @@ def reading(db: Database) -> Iterator[None]:
         yield
 
 
-def insert(db: Database, statement: str, row: str, rows: Sequence[Sequence[object]]) -> int:
+def insert(db: Database, statement: str, row: str, rows: Iterable[Sequence[object]]) -> int:
     """Run an insert whose `{}` stands for its rows, each of the form `row`. Says how many were written.
 
     Many rows to a statement are twice as fast as one, and other threads run while SQLite works through them.
     """
-    whole = len(rows) - len(rows) % ROWS_AT_ONCE
-    groups = (list(chain.from_iterable(rows[n : n + ROWS_AT_ONCE])) for n in range(0, whole, ROWS_AT_ONCE))
-    written = db.conn.executemany(statement.format(", ".join([row] * ROWS_AT_ONCE)), groups).rowcount if whole else 0
-    return written + db.conn.executemany(statement.format(row), rows[whole:]).rowcount
+    rest, written = iter(rows), 0
+    while len(group := list(islice(rest, ROWS_AT_ONCE))) == ROWS_AT_ONCE:
+        written += db.conn.execute(statement.format(", ".join([row] * len(group))), [*chain(*group)]).rowcount
+    return written + db.conn.executemany(statement.format(row), group).rowcount
 
 
 def prove_room(db: Database) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -34,7 +34,7 @@ class Asking(NamedTuple):
     post: Post
 
 
-def save(db: Database, event: int, flags: Sequence[tuple[Any, ...]]) -> None:
+def save(db: Database, event: int, flags: Iterable[tuple[Any, ...]]) -> None:
     """Takes each post's seq, kind and score. Once a post is a request, no later analysis takes it off the queue."""
     statement = (
         "insert into flags values {} on conflict do update set kind = excluded.kind, score = excluded.score"

@@ -26,5 +26,5 @@ def test_rows_taken_from_a_table_do_not_follow_its_later_changes():
     taken = table.with_blank().take(np.array([2, -1, 0])).take(np.array([0, 1]))
     early = table.take(np.array([1]))
     table["n"] = table["n"] * 10
-    assert taken.rows(["n", "word"]) == [(3, "c"), (0, 0)]
-    assert Table.join([early, table]).rows(["n"]) == [(2,), (10,), (20,), (30,)]
+    assert list(taken.rows(["n", "word"])) == [(3, "c"), (0, 0)]
+    assert list(Table.join([early, table]).rows(["n"])) == [(2,), (10,), (20,), (30,)]

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from bot.arrays import Flags, Ints, total
-from bot.claims.vectors import entries, running, unit
+from bot.arrays import Flags, Ints
+from bot.claims.vectors import by_rows, entries, running, unit
 from bot.text.tokens import Tokens
 from bot.text.words import Kind
 
@@ -26,17 +26,13 @@ class Terms:
     @classmethod
     def of(cls, tokens: Tokens, keys: Ints) -> "Terms":
         """Each text's terms are put in order once, and every matrix is then a choice among the same entries."""
-        token = np.sort(keys.astype(np.uint64) << 32 | np.arange(len(keys), dtype=np.uint64))
-        keys, token = (token >> 32).astype(np.uint32), token.astype(np.int32)
-        starts = np.flatnonzero(np.append(True, keys[1:] != keys[:-1])[: len(keys)])
-        columns = token, tokens.text.take(token).astype(np.int32), np.append(starts, len(keys)).astype(np.int32)
-        places = sparse.csc_array(columns, (tokens.texts, len(starts))).tocsr()
+        distinct_keys, places = _places(tokens, keys)
         distinct = np.diff(places.indices, prepend=np.int32(-1)) != 0
         distinct[tokens.starts[:-1][np.diff(tokens.starts) > 0]] = True
         cell, before = np.empty(len(keys), np.int32), running(distinct)
         cell[places.data] = before[1:] - 1
         sets = np.ones(before[-1], np.float32), places.indices[distinct], before[tokens.starts]
-        return cls(tokens, keys[starts], cell, sparse.csr_array(sets, places.shape))
+        return cls(tokens, distinct_keys, cell, sparse.csr_array(sets, places.shape))
 
     def matrix(self, chosen: Flags) -> sparse.csr_array:
         """With a one for each term of the chosen tokens."""
@@ -57,8 +53,25 @@ class Terms:
 
     def tfidf(self, apart: Flags) -> sparse.csr_array:
         columns, starts = self.sets.indices, self.sets.indptr
-        weights = total(self.cell, np.where(self.tokens.are(Kind.TAG), TAG_WEIGHT, 1)).clip(max=1)
-        frequency = np.bincount(columns, minlength=len(self.keys))[columns]
-        texts = np.repeat(np.where(apart, apart.sum(), (~apart).sum()), np.diff(starts))
-        weights *= (np.log((1 + texts) / (1 + frequency)) + 1) * (1 - RARITY_DISCOUNT / frequency)
-        return unit(sparse.csr_array((weights.astype(np.float32), columns, starts), self.sets.shape))
+        uses = np.bincount(columns, minlength=len(self.keys)).astype(np.int32)
+        # A weight depends only on how many texts use the term, and on whether its text is kept apart.
+        frequency, texts = np.arange(1, uses.max(initial=0) + 1), np.array([[(~apart).sum()], [apart.sum()]])
+        rarity = (np.log((1 + texts) / (1 + frequency)) + 1) * (1 - RARITY_DISCOUNT / frequency)
+        weights = rarity.astype(np.float32)[np.repeat(apart.view(np.int8), np.diff(starts)), uses[columns] - 1]
+        shares = np.zeros(len(columns), np.float32)
+        np.add.at(shares, self.cell, np.where(self.tokens.are(Kind.TAG), np.float32(TAG_WEIGHT), np.float32(1)))
+        matrix = sparse.csr_array((weights * shares.clip(max=1), columns, starts), self.sets.shape)
+        return by_rows(unit, matrix, len(apart))
+
+
+def _places(tokens: Tokens, keys: Ints) -> tuple[Ints, sparse.csr_array]:
+    """The distinct keys in order, and a matrix of texts x keys with an entry for each token, which holds its place."""
+    packed = keys.astype(np.uint64)
+    packed <<= 32
+    packed |= np.arange(len(keys), dtype=np.uint32)
+    packed.sort()  # many times as fast as argsort
+    token = packed.astype(np.int32)
+    packed >>= 32
+    starts = np.flatnonzero(np.append(True, packed[1:] != packed[:-1])[: len(keys)]).astype(np.int32)
+    columns = token, tokens.text.astype(np.int32)[token], np.append(starts, np.int32(len(keys)))
+    return packed[starts].astype(np.uint32), sparse.csc_array(columns, (tokens.texts, len(starts))).tocsr()

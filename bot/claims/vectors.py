@@ -54,7 +54,7 @@ def _pieces(size: int) -> int:
 
 
 def without_faint(matrix: sparse.csr_array, faint: float = FAINT) -> sparse.csr_array:
-    return matrix if (kept := matrix.data >= faint).all() else entries(matrix, kept)
+    return entries(matrix, matrix.data >= faint)
 
 
 def dots(left: sparse.csr_array, right: sparse.csr_array) -> Floats:
@@ -71,7 +71,8 @@ def paired(left: sparse.csr_array, left_rows: Ints, right: sparse.csr_array, rig
 
 def entries(matrix: sparse.csr_array, kept: Flags) -> sparse.csr_array:
     """The matrix with only some of its entries."""
-    places = np.flatnonzero(kept)
+    if len(places := np.flatnonzero(kept)) == len(kept):
+        return matrix
     starts = running(kept).take(matrix.indptr)
     return sparse.csr_array((matrix.data.take(places), matrix.indices.take(places), starts), matrix.shape)
 
