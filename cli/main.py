@@ -34,7 +34,11 @@ app = typer.Typer(
     no_args_is_help=True,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
+    context_settings={
+        "help_option_names": ["-h", "--help"],
+        # Typer loads pydantic to check any value but a plain flag's, and leaves these two as None.
+        "default_map": {"install_completion": False, "show_completion": False},
+    },
 )
 for command in (
     *(archives.demo, daemon.init, daemon.run, archives.import_, archives.replay),

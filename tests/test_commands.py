@@ -276,7 +276,7 @@ def loaded_by(*words):
 
 @pytest.mark.parametrize("words", ["--help", "claims --help", "replay --help", "verdict split --help"])
 def test_help_loads_nothing_heavy(words):
-    assert not loaded_by(*words.split()) & {"numpy", "regex", "sqlite_utils", *HEAVY}
+    assert not loaded_by(*words.split()) & {"numpy", "pydantic", "regex", "sqlite_utils", *HEAVY}
 
 
 def test_the_commands_that_read_load_nothing_heavy():
