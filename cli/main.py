@@ -36,8 +36,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={
         "help_option_names": ["-h", "--help"],
-        # Typer loads pydantic to check any value but a plain flag's, and leaves these two as None.
-        "default_map": {"install_completion": False, "show_completion": False},
+        # Typer loads pydantic to check any value but a plain flag's, and leaves its own flags as None.
+        "default_map": {
+            "help": False,
+            "install_completion": False,
+            "show_completion": False,
+            "verdict": {"help": False},
+        },
     },
 )
 for command in (
