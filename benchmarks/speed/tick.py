@@ -5,6 +5,7 @@ import statistics
 import sys
 import time
 from bisect import bisect_left
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
@@ -32,15 +33,16 @@ def main(stream: Path, window: int) -> None:
         post._replace(at=clock(n), original_at=post.original_at and clock(bisect_left(times, post.original_at)))
         for n, post in enumerate(given)
     ]
-    db = connect(default_path(), create=True)
-    event = events.use(db, "timed").id
-    engine, seconds = Engine(event, Settings(window=PER_WINDOW * TICK_S)), []
-    posts.add(db, event, given[:window])
-    engine.tick(db, clock(window))
+    with closing(connect(default_path(), create=True)) as db:
+        event = events.use(db, "timed").id
+        engine, seconds = Engine(event, Settings(window=PER_WINDOW * TICK_S)), []
+        posts.add(db, event, given[:window])
+        engine.tick(db, clock(window))
     for start in range(window, len(given), new):
         began = time.perf_counter()
-        posts.add(db, event, given[start : start + new])
-        engine.tick(db, clock(start + new))
+        with closing(connect(default_path())) as db:  # as each of the daemon's rounds does
+            posts.add(db, event, given[start : start + new])
+            engine.tick(db, clock(start + new))
         seconds.append(time.perf_counter() - began)
     print(statistics.median(seconds))
 
