@@ -233,6 +233,10 @@ def sources(db: Database, event: int, limit: int | None, choice: Choice = EVERYT
             f"select {tallies.SUMS} from members cross join posts on seq = post"
             " where members.event = :event and at >= :start and at < :until group by source_id"
         )
+    elif limit:
+        leading = f"{counted} and witnessed > 2"  # these few have an index
+        if db.execute(f"{leading} limit 1 offset {limit - 1:d}", {"event": event}).fetchone():
+            counted = leading
     rows = db.execute(
         f"""
         select top.*, sensitivity, reliability

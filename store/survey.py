@@ -1,6 +1,7 @@
 """Queries across many posts, for forecasts, concerns and track records."""
 
 import json
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,7 +10,15 @@ from sqlite_utils import Database
 from store.claims import Aside, Status
 from store.posts import COLUMNS, Post
 
-_JUDGED = (Status.CONFIRMED, Status.REJECTED)
+_JUDGED = f"status in ('{Status.CONFIRMED}', '{Status.REJECTED}')"
+_STANDING = f"""
+    claims.event, status, aside = '{Aside.OUTDATED}', max(witnesses - 1, 0),
+    iif(rival, coalesce((select witnesses from claims as other where event = claims.event and id = claims.rival), 0), 0)
+"""
+_SETTLED = f"""
+    ({_JUDGED} or (witnesses > 2 or rival != 0) and aside not in ('{Aside.MOODY}', '{Aside.OFF_TOPIC}'))
+    and merged_into is null and ({_JUDGED} or {{at}} <= analysed_at - :age)
+"""
 
 
 class Standing(NamedTuple):
@@ -87,35 +96,30 @@ def platforms(db: Database, event: int, source_ids: Sequence[str]) -> dict[str, 
     return dict(db.execute(sql, [event, json.dumps(source_ids)]).fetchall())
 
 
-def settled_reports(db: Database, age: int) -> list[Report]:
-    """In every event, the reports that were examined by others and are this old, or that a reviewer judged.
+def settled_reports(db: Database, age: int, source_ids: Sequence[str]) -> list[Report]:
+    """In every event, the sources' reports that were examined by others and are this old, or that a reviewer judged.
 
     A post that several events hold counts once.
     """
-    reports: dict[tuple[str, str], Report] = {}
-    for event, analysed_at in db.execute("select id, analysed_at from events order by id").fetchall():
-        examined = _examined(db, event)
-        judged = [id for id, claim in examined.items() if claim.status in _JUDGED]
-        # The plus has it take the posts in the order in which they are stored, and not claim by claim.
-        rows = db.execute(
-            "select platform, id, source_id, claim from members cross join posts on seq = post"
-            " where members.event = ? and role = 'witness' and +claim in (select value from json_each(?))"
-            " and original_source is null and source_id != ''"
-            " and (at <= ? - ? or claim in (select value from json_each(?)))",
-            [event, json.dumps([*examined]), analysed_at, age, json.dumps(judged)],
-        )
-        reports |= {(platform, id): Report(platform, source, examined[claim]) for platform, id, source, claim in rows}
-    return list(reports.values())
-
-
-def _examined(db: Database, event: int) -> dict[int, Standing]:
     rows = db.execute(
-        """
-        select id, event, status, aside = ?, max(witnesses - 1, 0),
-            coalesce((select witnesses from claims as other where event = claims.event and id = claims.rival), 0)
-        from claims where event = ? and merged_into is null
-            and (status in (?, ?) or aside not in (?, ?) and (witnesses > 2 or rival != 0))
+        f"""
+        select platform, posts.id, posts.source_id, {_STANDING}
+        from events cross join json_each(:sources) as source
+        cross join tallies on tallies.event = events.id and tallies.source_id = source.value
+        cross join json_each('[0' || reports || ']') as report
+        cross join members on members.event = events.id and members.post = report.value
+        cross join claims on claims.event = events.id and claims.id = claim cross join posts on seq = members.post
+        where role = 'witness' and source.value != '' and {_SETTLED.format(at="at")} order by events.id
         """,
-        [Aside.OUTDATED, event, *_JUDGED, Aside.MOODY, Aside.OFF_TOPIC],
+        {"age": age, "sources": json.dumps(source_ids)},
     )
-    return {id: Standing(*standing) for id, *standing in rows}
+    return list({(its, id): Report(its, source, Standing(*claim)) for its, id, source, *claim in rows}.values())
+
+
+def crowd(db: Database, age: int) -> Counter[Standing]:
+    """The witnesses of every event's settled claims, by how those have fared."""
+    sql = (
+        f"select {_STANDING}, sum(witnesses) from events cross join claims on claims.event = events.id"
+        f" where {_SETTLED.format(at='first_at')} group by 1, 2, 3, 4, 5"
+    )
+    return Counter({Standing(*claim): witnesses for *claim, witnesses in db.execute(sql, {"age": age})})

@@ -11,18 +11,25 @@ if TYPE_CHECKING:
     from sqlite_utils import Database
 
 # A source's row of `tallies`, from `members` and `posts`.
-SUMS = "source_id, source, count(*) as posts, sum(role = 'witness' and original_source is null) as witnessed"
+_WITNESS = "role = 'witness' and original_source is null"
+SUMS = f"source_id, source, count(*) as posts, sum({_WITNESS}) as witnessed"
 
 
 def count(db: Database, event: int, seqs: Sequence[int], sign: int) -> None:
-    """Add those of the posts that are members, or with a sign of -1 take them away."""
+    """Add those of the posts that are members, or with a sign of -1 take them away.
+
+    `reports` only grows: it has the seq, after a comma, of each post that was ever a witness. It stands in for an index
+    of posts by source, which would slow every import.
+    """
     db.execute(
         f"""
-        insert into tallies select :event, source_id, source, :sign * posts, :sign * witnessed from (
-            select {SUMS} from json_each(:seqs)
+        insert into tallies select :event, source_id, source, :sign * posts, :sign * witnessed, reports from (
+            select {SUMS}, coalesce(',' || group_concat(seq) filter (where :sign > 0 and {_WITNESS}), '') as reports
+            from json_each(:seqs)
             cross join members on members.event = :event and post = value cross join posts on seq = post
             group by source_id)
-        where true on conflict do update set posts = posts + excluded.posts, witnessed = witnessed + excluded.witnessed
+        where true on conflict do update set posts = posts + excluded.posts, witnessed = witnessed + excluded.witnessed,
+            reports = reports || excluded.reports
         """,
         {"event": event, "seqs": json.dumps(seqs), "sign": sign},
     )

@@ -125,3 +125,12 @@ def busy_event(seed, count=260, minutes=240):
 def assert_tallies_add_up(db, event):
     """A range of time makes the query count the posts afresh."""
     assert claims.sources(db, event, None) == claims.sources(db, event, None, posts.Choice(start=1)) != []
+    for top in (1, 3):
+        assert claims.sources(db, event, top) == claims.sources(db, event, None)[:top]
+    reports = dict(db.execute("select source_id, reports from tallies where event = ?", [event]))
+    witnesses = db.execute(
+        "select source_id, seq from members join posts on seq = post"
+        " where members.event = ? and role = 'witness' and original_source is null",
+        [event],
+    )
+    assert all(str(seq) in reports[source].split(",") for source, seq in witnesses.fetchall())

@@ -83,8 +83,9 @@ def _reputation(data, labelled):
                     survived[post["source"]].append(np.mean([len(words & event.words[m]) / len(words) for m in later]))
             load(db, name, [data / f"pheme/{name}.jsonl.gz"], lambda done, total: None)
             list(replay(db, events.get(db, name), Settings(once=True), lambda done, total: None))
-            reports = survey.settled_reports(db, records.SETTLES_S)
-            ours = records.records(reports, {report.source_id for report in reports})
+            known_ids = [id for (id,) in db.execute("select distinct source_id from tallies")]
+            reports = survey.settled_reports(db, records.SETTLES_S, known_ids)
+            ours = records.records(reports, survey.crowd(db, records.SETTLES_S))
     published, baseline, shipped = np.mean(figures, axis=0)
     return Row(
         "Track record predicts truth: AUC; baseline uses true labels", published, baseline, None, shipped, "0.58"

@@ -4,8 +4,7 @@ They do not predict truth (docs/benchmarks.md), so they are shown and never rank
 """
 
 from collections import Counter
-from collections.abc import Container, Iterable, Sequence
-from statistics import fmean
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from sqlite_utils import Database
@@ -36,24 +35,26 @@ def survival(claim: Standing) -> float | None:
     return claim.others / (claim.others + against) if claim.others + against >= EXAMINED else None
 
 
-def of_sources(db: Database, event: int, source_ids: Iterable[str]) -> dict[str, Record]:
+def of_sources(db: Database, event: int, source_ids: Sequence[str]) -> dict[str, Record]:
     """The records, across every event in the file, of those of this event's sources that have one."""
-    reports, wanted = survey.settled_reports(db, SETTLES_S), set(source_ids)
-    known = records(reports, wanted)
+    reports = survey.settled_reports(db, SETTLES_S, source_ids)
+    known = records(reports, survey.crowd(db, SETTLES_S))
     platform = {each.source_id: each.platform for each in reports if each.claim.event == event}
     if strangers := [id for _, id in known if id not in platform]:
         platform |= survey.platforms(db, event, strangers)
     return {id: record for (its, id), record in known.items() if platform.get(id) == its}
 
 
-def records(reports: Sequence[Report], wanted: Container[str]) -> dict[tuple[str, str], Record]:
-    """Those of the wanted sources, by platform and id. All the reports make up the crowd."""
-    witnessed = Counter(report.claim for report in reports)
-    shares = {claim: share for claim in witnessed if (share := survival(claim)) is not None}
-    crowd = fmean(shares.values(), [witnessed[claim] for claim in shares]) if shares else 0
+def records(reports: Sequence[Report], witnessed: Counter[Standing]) -> dict[tuple[str, str], Record]:
+    """By platform and id. `witnessed` is the crowd's."""
+    claims = dict.fromkeys([*witnessed, *(report.claim for report in reports)])
+    shares = {claim: share for claim in claims if (share := survival(claim)) is not None}
+    crowd = sum(share * witnessed[claim] for claim, share in shares.items()) / max(
+        sum(map(witnessed.__getitem__, shares)), 1
+    )
     by_source: dict[tuple[str, str], list[Standing]] = {}
     for platform, source_id, claim in reports:
-        if source_id in wanted and claim in shares:
+        if claim in shares:
             by_source.setdefault((platform, source_id), []).append(claim)
     return {
         source: Record(
