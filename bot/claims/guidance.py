@@ -1,22 +1,17 @@
 """What the operator has taught, labelled and restored, applied to posts as they are read."""
 
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterable
 
 import numpy as np
 from sqlite_utils import Database
 
 from bot import lists
 from bot.arrays import among, find, pair
-from bot.settings import Settings
 from bot.table import Table
-from bot.text import intent
 from bot.text.classifiers import EVERY_TEXT, Classifiers, as_shipped
 from bot.text.intent import INTENTS, REQUEST
 from bot.text.linear import Model, unpack
-from bot.text.tokens import tokenise
 from store import flags, labels
-from store.posts import BATCH, Post
 
 
 def taught(db: Database, event: int) -> dict[str, Model]:
@@ -26,31 +21,6 @@ def taught(db: Database, event: int) -> dict[str, Model]:
 def classifiers(db: Database, event: int, names: Iterable[str] = EVERY_TEXT) -> Classifiers:
     models, clues = taught(db, event), lists.added("clues")
     return Classifiers(models, clues, names) if models or clues or names != EVERY_TEXT else as_shipped()
-
-
-def intents(db: Database, event: int, settings: Settings, posts: Iterable[Post]) -> Iterator[tuple[Post, str]]:
-    """Each post with its intent, whether or not it was analysed."""
-    reader, rest = classifiers(db, event, INTENTS[:-1]), iter(posts)
-    labelled = {each.post.original_id or each.post.id: each.label for each in labels.every(db, event, "intent")}
-    while batch := list(islice(rest, BATCH)):
-        texts = list(dict.fromkeys(post.words for post in batch))
-        chosen = dict(
-            zip(texts, intent.choose(reader.log_odds(reader.features(tokenise(texts)))).tolist(), strict=True)
-        )
-        for post in batch:
-            read = INTENTS[intent.ANNOUNCEMENT if settings.is_official(post) else chosen[post.words]]
-            yield post, labelled.get(post.original_id or post.id, read)
-
-
-def moody(db: Database, event: int, settings: Settings, posts: list[Post]) -> list[bool]:
-    """Whether each post is moody, as the analysis read it."""
-    from bot.claims.facts import neutral_from
-    from bot.text.reading import read
-
-    texts = list(dict.fromkeys(post.words for post in posts))
-    neutral = dict(zip(texts, read(texts, settings.mood, classifiers(db, event))[0]["neutral"].tolist(), strict=True))
-    newsroom = np.array([post.newsroom and settings.mood == "learned" for post in posts], bool)
-    return list((neutral_from(newsroom, np.array([neutral[post.words] for post in posts])) < 0.5).tolist())
 
 
 class Guidance:

@@ -114,7 +114,7 @@ def _digests(scope: Scope) -> Iterator[Row]:
 
 def _matrix(scope: Scope) -> Iterator[Row]:
     """The cells of MS-EM's two matrices that are not empty. Moods are not stored, so the texts are read again."""
-    from bot.claims.guidance import moody
+    from bot.insight.readings import moody
 
     cells: dict[tuple[str, int], list[int]] = {}
     analysed = (each for each in browsing.placed(scope.db, scope.event, scope.start, scope.until) if each.claim)

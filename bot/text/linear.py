@@ -43,7 +43,7 @@ class Models:
         sums, starts = np.zeros((len(features), self._table.shape[1]), np.float32), features.starts
         columns, lengths = self._column.take(features.buckets), np.diff(starts)
         # Texts with equally many buckets are added up together.
-        for length in np.unique(lengths).tolist():
+        for length in np.flatnonzero(np.bincount(lengths)).tolist():
             texts = np.flatnonzero(lengths == length)
             sums[texts] = self._table.take(columns.take(np.arange(length)[:, None] + starts[texts]), axis=0).sum(axis=0)
         by_words = sums[:, ::2] / np.sqrt(np.maximum(sums[:, 1::2], 1))

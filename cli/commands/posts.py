@@ -34,18 +34,17 @@ def posts(
 
     Example: calmwire posts --search "bridge closed"
     """
-    from bot.claims import guidance
-    from bot.insight import aside
+    from bot.insight import aside, readings
 
     with read_event(event, analysed=set_aside) as (db, found, chosen):
         limit, choice = None if all_ else top, Choice(search, None, *time_range(from_, until, chosen.zone))
         reasons = aside.listed(db, found, choice) if set_aside else {}
         if intent or set_aside:
             matching = reasons if set_aside else store.posts.newest(db, found.id, choice)
-            read = (each for each in guidance.intents(db, found.id, chosen, matching) if intent in (None, each[1]))
+            read = (each for each in readings.intents(db, found.id, chosen, matching) if intent in (None, each[1]))
             listed = iter([*islice(read, limit)][::-1])
         else:
-            listed = guidance.intents(db, found.id, chosen, store.posts.latest(db, found.id, limit, choice))
+            listed = readings.intents(db, found.id, chosen, store.posts.latest(db, found.id, limit, choice))
         if json:
             print_json_array(
                 shapes.post(post, chosen.zone) | {"intent": its} | ({"reason": reasons[post]} if set_aside else {})
