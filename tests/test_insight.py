@@ -76,7 +76,7 @@ def test_concerns_say_what_is_complained_of_and_what_for(monkeypatch):
         run("concerns", "--last", "soon")
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 def test_harm_and_grief_are_no_complaints():
     story = Story()
     for n, spot in enumerate(SPOTS):

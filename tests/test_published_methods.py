@@ -11,7 +11,8 @@ from bot.truth.em import e_step, m_step, mood_start, msem, regular_em
 from bot.truth.reports import Reports
 from bot.truth.rivals import sums, truthfinder, voting
 
-pytestmark = pytest.mark.filterwarnings("error")
+# Python 3.13 warns of an open database when it is collected, which may be long after the test that opened it.
+pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 every_method = pytest.mark.parametrize("method", [msem, regular_em, voting, sums, truthfinder])
 
 # SM: +1 moody, -1 neutral, 0 silent. Source 0 has p = 1/2, q = 1/4; source 1 has p = 1/4, q = 1/2.
