@@ -44,7 +44,7 @@ class Aside(StrEnum):
 
 
 class Claim(NamedTuple):
-    """See docs/database.md for each column."""
+    """See docs/formats.md for each column."""
 
     id: int
     post: int

@@ -1,4 +1,4 @@
-"""The database format: a file in migrations/ for each. A released one is never edited. See docs/database.md."""
+"""The database format: a file in migrations/ for each. A released one is never edited. See docs/formats.md."""
 
 from pathlib import Path
 

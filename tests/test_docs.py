@@ -64,6 +64,6 @@ def test_the_example_settings_are_valid():
 
 
 def test_the_example_words_are_valid_and_every_clue_is_documented():
-    Path("words.toml").write_text(re.search(r"```toml\n(.*?)```", page("docs/insight.md"), re.DOTALL)[1], "utf-8")
+    Path("words.toml").write_text(re.findall(r"```toml\n(.*?)```", page("docs/settings.md"), re.DOTALL)[1], "utf-8")
     assert all(map(lists.added, lists.TABLES))
-    assert all(f"`{clue}`" in page("docs/insight.md") for clue in CLUES)
+    assert all(f"`{clue}`" in page("docs/settings.md") for clue in CLUES)

@@ -1,1 +1,1 @@
-"""Files of posts, in whatever form they were saved, to stored posts. See docs/archives.md."""
+"""Files of posts, in whatever form they were saved, to stored posts. See docs/formats.md."""

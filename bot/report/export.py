@@ -1,4 +1,4 @@
-"""An event's tables, for a spreadsheet or a program. See docs/sharing.md."""
+"""An event's tables, for a spreadsheet or a program. See docs/formats.md."""
 
 import csv
 import json
