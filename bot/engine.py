@@ -51,7 +51,7 @@ class Engine:
         }
         clustered = self._lookahead.step(posts, upcoming) if self._lookahead and upcoming else None
         analysis = analyse(posts, clustered or clusters.of(posts, self._settings), self._settings, latest_words, judged)
-        with writing(db):
+        with writing(db, inserts=True):
             if events.revision(db, self._event) != revision:  # posts were erased meanwhile; the next tick will do
                 return []
             # The ledger mirrors the store, so it is dropped if the transaction fails.

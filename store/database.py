@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -49,8 +49,14 @@ def connect(path: Path, *, create: bool = False, any_thread: bool = False) -> Da
     return db
 
 
-def path_of(db: Database) -> Path:
-    return Path(db.execute("pragma database_list").fetchone()[2])
+@contextmanager
+def in_bulk(db: Database) -> Iterator[Database]:
+    """Another connection, for any one thread, whose many commits reach the disk together as it is closed."""
+    path = Path(db.execute("pragma database_list").fetchone()[2])
+    with closing(connect(path, any_thread=True)) as own, small_cache(own, 16):
+        trade_durability_for_speed(own)
+        yield own
+        own.execute("pragma wal_checkpoint")
 
 
 def trade_durability_for_speed(db: Database) -> None:
@@ -75,17 +81,24 @@ def _migrate(db: Database, path: Path) -> None:
 
 
 @contextmanager
-def writing(db: Database) -> Iterator[None]:
+def writing(db: Database, *, inserts: bool = False) -> Iterator[None]:
     """One transaction, or part of the one that is open.
 
     It takes the write lock at once: a deferred one fails, without waiting, if another writer got in first.
+    For many `inserts`, the pages that would undo each statement are kept in memory, and not in a file.
     """
     if db.conn.in_transaction:
         yield
         return
-    db.execute("begin immediate")
-    with db.conn:
-        yield
+    if inserts:
+        db.execute("pragma temp_store = memory")
+    try:
+        db.execute("begin immediate")
+        with db.conn:
+            yield
+    finally:
+        if inserts:
+            db.execute("pragma temp_store = default")  # a large sort must still go to the disk
 
 
 @contextmanager

@@ -74,7 +74,7 @@ _UNINDEXED = re.compile(r"[\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff]|^[\W_]+$")
 
 def add(db: Database, event: int, posts: Sequence[Post], *, via: str | None = None, now: int = 0) -> int:
     """Store the posts that the event lacks, and say how many those were. The daemon says where and when it got them."""
-    with writing(db):
+    with writing(db, inserts=True):
         if via:
             # An imported copy would otherwise hide the collected post from the daemon.
             db.conn.executemany(

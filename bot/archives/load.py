@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
@@ -18,7 +17,7 @@ from bot.archives.parts import Part
 from bot.archives.rows import Converter
 from bot.archives.tally import Caveat, FileTally, Tally, where
 from store import events, posts
-from store.database import connect, path_of, small_cache
+from store.database import in_bulk
 from store.errors import CalmwireError
 from store.posts import Post
 
@@ -57,7 +56,7 @@ def load(
     reading = _Reading(paths, hints or Hints(), on_skip)
     tally, found = reading.tally, reading.posts()
     # One batch is stored while the next is read.
-    with closing(connect(path_of(db), any_thread=True)) as own, small_cache(own, 16), ThreadPoolExecutor(1) as writer:
+    with in_bulk(db) as own, ThreadPoolExecutor(1) as writer:
         stored: list[Future[tuple[int, int]]] = []
         while batch := list(islice(found, posts.BATCH)):
             if stored:
