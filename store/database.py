@@ -51,7 +51,7 @@ def connect(path: Path, *, create: bool = False, any_thread: bool = False) -> Da
 
 @contextmanager
 def in_bulk(db: Database) -> Iterator[Database]:
-    """Another connection, for any one thread, whose many commits reach the disk together as it is closed."""
+    """Another connection, which threads may use in turn. Its commits are all on the disk once it is closed."""
     path = Path(db.execute("pragma database_list").fetchone()[2])
     with closing(connect(path, any_thread=True)) as own, small_cache(own, 16):
         trade_durability_for_speed(own)

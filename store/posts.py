@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
 from store.database import insert, writing
@@ -74,22 +75,33 @@ _UNINDEXED = re.compile(r"[\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff]|^[\W_]+$")
 
 def add(db: Database, event: int, posts: Sequence[Post], *, via: str | None = None, now: int = 0) -> int:
     """Store the posts that the event lacks, and say how many those were. The daemon says where and when it got them."""
-    with writing(db, inserts=True):
+    with adding(db, event, via=via, now=now) as add_these:
+        return add_these(posts)
+
+
+@contextmanager
+def adding(
+    db: Database, event: int, *, via: str | None = None, now: int = 0
+) -> Iterator[Callable[[Sequence[Post]], int]]:
+    """One transaction. Its posts are indexed together at the end, which is three times as fast as by trigger."""
+
+    def add_these(posts: Sequence[Post]) -> int:
         if via:
             # An imported copy would otherwise hide the collected post from the daemon.
             db.conn.executemany(
                 "delete from posts where event = ? and id = ? and not live", [(event, p.id) for p in posts]
             )
-        before = db.execute("select coalesce(max(seq), 0) from posts").fetchone()[0]
-        added = insert(
+        return insert(
             db,
             f"insert or ignore into posts (event, live, {', '.join(Post._fields)}, via, checked_at) values {{}}",
             f"({event:d}, {bool(via):d}{', ?' * len(Post._fields)}, {'?, ?' if via else 'null, null'})",
             [(*post, via, now) for post in posts] if via else posts,
         )
-        # Indexing in bulk is three times as fast as by trigger.
+
+    with writing(db, inserts=True):
+        before = db.execute("select coalesce(max(seq), 0) from posts").fetchone()[0]
+        yield add_these
         db.execute("insert into posts_fts (rowid, text) select seq, text from posts where seq > ?", [before])
-    return added
 
 
 def clear(db: Database, event: int) -> None:

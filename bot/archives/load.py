@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
 from itertools import islice
 from pathlib import Path
 
@@ -55,31 +56,31 @@ def load(
     """Keeps every good row. `progress` gets the bytes read and their total, and `on_skip` each skipped row."""
     reading = _Reading(paths, hints or Hints(), on_skip)
     tally, found = reading.tally, reading.posts()
-    # One batch is stored while the next is read.
-    with in_bulk(db) as own, ThreadPoolExecutor(1) as writer:
-        stored: list[Future[tuple[int, int]]] = []
+    with in_bulk(db) as own, ThreadPoolExecutor(1) as finisher:
+        finished: Future[None] | None = None
         while batch := list(islice(found, posts.BATCH)):
-            if stored:
-                stored[-1].result()
-            stored.append(writer.submit(_store, own, name, batch, reading.from_rows))
-            reading.from_rows = []
+            if finished:
+                finished.result()
+            event = events.use(own, name).id
+            with ExitStack() as transaction:
+                add = transaction.enter_context(posts.adding(own, event))
+                added = add(batch)
+                if added < len(batch) and (clashing := ids.clashing(own, event, reading.from_rows)):
+                    tally.caveats[Caveat.CLASHED] += len(clashing)
+                    added += add(clashing)
+                # Indexing and committing need no Python, so the next batch is read meanwhile.
+                finished = finisher.submit(transaction.pop_all().close)
             tally.read += len(batch)
+            tally.added += added
             tally.caveats[Caveat.ANONYMOUS] += sum(not post.source_id for post in batch)
             progress(*reading.progress())
-        for added, clashed in map(Future.result, stored):
-            tally.added += added
-            tally.caveats[Caveat.CLASHED] += clashed
+            batch.clear()  # or two would be held at once
+            reading.from_rows.clear()
+        if finished:
+            finished.result()
     if not tally.read:
         raise CalmwireError(tally.problem or f"There are no files in {paths[0]}. Give a file of posts.")
     return tally
-
-
-def _store(db: Database, name: str, batch: list[Post], from_rows: list[Post]) -> tuple[int, int]:
-    """How many posts were new, and how many had the id of another."""
-    event = events.use(db, name).id
-    added = posts.add(db, event, batch)
-    clashing = ids.clashing(db, event, from_rows) if added < len(batch) else []
-    return added + posts.add(db, event, clashing), len(clashing)
 
 
 class _Reading:
@@ -124,8 +125,7 @@ class _Reading:
         for place, entry in reader.entries(part, self._columns, self._hints.encoding):
             if isinstance(entry, dict):
                 try:
-                    entry = converter.post(entry)
-                    self.from_rows.append(entry)
+                    self.from_rows.append(entry := converter.post(entry))
                 except ValueError as error:
                     entry = Skip(str(error))
             if isinstance(entry, _WHOLE):
