@@ -4,10 +4,12 @@ from sqlite_utils import Database
 
 from bot.claims import clusters
 from bot.claims.analysis import Analysis, analyse
+from bot.claims.grouping import group
 from bot.claims.ledger import Ledger
 from bot.claims.lookahead import Lookahead
 from bot.claims.timeline import Told
 from bot.claims.window import ALL_TIME, Window
+from bot.cores import beside
 from bot.digest import follow_ups, news, officials
 from bot.digest.desk import Desk, remembered
 from bot.settings import Settings
@@ -36,10 +38,11 @@ class Engine:
         Between digests only corrections and officials' warnings are told, and in a `quiet` tick nothing is.
         A replay knows that the next tick is `then`, which lets a lookahead begin on it.
         """
+        settings = self._settings
         with reading(db):
             if self._revision != (revision := events.revision(db, self._event)):
                 self._revision, self._ledger = revision, None  # it mirrors rows that may be gone
-            told, judged = remembered(db, self._event, self._settings, now), verdicts.every(db, self._event)
+            told, judged = remembered(db, self._event, settings, now), verdicts.every(db, self._event)
             pinned = {item.post for item in told}.union(*(verdict.posts for verdict in judged)) - {0}
             seen, own = {item.post for item in told if item.seen}, outbox.published_ids(db)
             posts, start = self._window.slide(db, now, pinned, seen, own), self._window.start
@@ -50,8 +53,12 @@ class Engine:
             if item.seen and item.outcome != Status.DISPUTED
         }
         clustered = self._lookahead.step(posts, upcoming) if self._lookahead and upcoming else None
-        analysis = analyse(posts, clustered or clusters.of(posts, self._settings), self._settings, latest_words, judged)
-        with writing(db, inserts=True):
+        grouping = group(posts, clustered or clusters.of(posts, settings), settings, latest_words, judged)
+        # The claims are scored while their posts are written.
+        with (
+            beside(lambda: analyse(posts, grouping, settings, judged), len(posts)) as scored,
+            writing(db, inserts=True),
+        ):
             if events.revision(db, self._event) != revision:  # posts were erased meanwhile; the next tick will do
                 return []
             # The ledger mirrors the store, so it is dropped if the transaction fails.
@@ -59,7 +66,7 @@ class Engine:
             if quiet:  # a drill that is still running must read the claims again
                 events.revise(db, self._event)
             anchors = {item.claim: item.post for item in told if item.kind == "claim"}
-            analysis = ledger.record(db, analysis, start, anchors)
+            analysis = ledger.record(db, ledger.place(db, posts, grouping, start, anchors), scored())
             new = [] if quiet else self._choose(db, analysis, now, digest)
         self._ledger = ledger
         return new

@@ -62,6 +62,8 @@ class Part:
     @contextmanager
     def text(self, encoding: str, newline: str | None = None) -> Iterator[IO[str]]:
         with self.open() as file, io.TextIOWrapper(file, encoding, "calmwire.mark", newline) as text:
+            # Each read lets go of the interpreter for an instant, and many small ones starve the thread that commits.
+            text._CHUNK_SIZE = 1 << 19  # type: ignore[attr-defined]
             yield text
 
     def through(self, unpack: Callable[[IO[bytes]], Any] | None) -> "Part":

@@ -1,17 +1,15 @@
-"""One window's posts to ranked claims. It is a pure function, so a restart changes nothing."""
+"""Gives a window's claims their status, scores and rank. It is a pure function, so a restart changes nothing."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import get_type_hints
 
 import numpy as np
 
-from bot.arrays import Ints, find, number
+from bot.arrays import Ints, number
 from bot.claims import evidence, ranking, standing
-from bot.claims.clusters import Clusters
-from bot.claims.grouping import Grouping, group
-from bot.claims.timeline import Told
+from bot.claims.grouping import Grouping
 from bot.claims.verdicts import on_truth
 from bot.settings import Method, Settings
 from bot.table import Table
@@ -37,12 +35,7 @@ class Analysis:
         return np.lexsort((self.claims["id"], -self.claims["score"], self.claims["tier"]))
 
 
-def analyse(
-    posts: Table, clusters: Clusters, settings: Settings, told: Mapping[int, Told], verdicts: Sequence[Verdict]
-) -> Analysis:
-    """`told` says, by seq, how readers had each post that they were given as the latest word."""
-    how_told = np.array([*told.values(), Told.NOT])[find(posts["seq"], np.fromiter(told, int))]
-    grouping = group(posts, clusters, settings, how_told, verdicts)
+def analyse(posts: Table, grouping: Grouping, settings: Settings, verdicts: Sequence[Verdict]) -> Analysis:
     source, first_of_source = number(posts["source_key"])
     stood = standing.judge(posts, grouping, on_truth(grouping.claim, posts["seq"], verdicts))
     scores = evidence.weigh(posts, source, grouping, stood, settings.method)

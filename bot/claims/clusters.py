@@ -45,19 +45,21 @@ def of(posts: Table, settings: Settings) -> Clusters:
     jaccard, tokens = settings.similarity == Similarity.jaccard, unpack(texts["tokens"].tolist())
     terms = Terms.of(tokens, tokens.all["word" if jaccard else "term"] ^ apart[tokens.text] * _OWN_COLUMNS)
     vectors, words, place = terms.tfidf(apart), terms.sets, find(posts["place"], terms.keys)
-    with beside(lambda: (denials.Stances.of(terms), Prose.of(terms), terms.names()), len(first)) as meanwhile:
+    with beside(lambda: (denials.Stances.of(terms), terms.names()), len(first)) as meanwhile:
         group, copies = cluster(words if jaccard else vectors, jaccard=jaccard)
-        stances, prose, names = meanwhile()
+        stances, names = meanwhile()
 
     detailed = (texts["changes"] > 0) & ~(texts["chat"] | texts["asks"] | texts["calls"] | texts["figurative"])
-    if not settings.paper:
-        group = denials.separate(subjects.by_place(group, place[first], vectors), stances)
-        if settings.method == Method.pooled and settings.mood == Mood.learned:
-            # A feeling about a story is no witness to it. What is less clear is left to the EM.
-            group = number(pair(group, texts["neutral"] < SURELY_MOODY))[0]
-        group = subjects.by_caller(number(pair(group, texts["figurative"]))[0], texts["calls"], terms)
-        group = subjects.by_opening(group, texts["opens"])
-        group = subjects.by_notice(group, total(text, posts["official"]) > 0, prose.words)
-        group = subjects.by_detail(group, texts, place[first], terms, detailed)
+    with beside(lambda: Prose.of(terms), len(first)) as meanwhile_too:
+        if not settings.paper:
+            group = denials.separate(subjects.by_place(group, place[first], vectors), stances)
+            if settings.method == Method.pooled and settings.mood == Mood.learned:
+                # A feeling about a story is no witness to it. What is less clear is left to the EM.
+                group = number(pair(group, texts["neutral"] < SURELY_MOODY))[0]
+            group = subjects.by_caller(number(pair(group, texts["figurative"]))[0], texts["calls"], terms)
+            group = subjects.by_opening(group, texts["opens"])
+            group = subjects.by_notice(group, total(text, posts["official"]) > 0, terms)
+            group = subjects.by_detail(group, texts, place[first], terms, detailed)
+        prose = meanwhile_too()
     specific = words @ (words.T @ ~apart <= max(2, COMMON * (~apart).sum()))
     return Clusters(text, group, copies, detailed, specific, vectors, stances, prose, place, names)

@@ -10,7 +10,6 @@ from typing import Any
 from zlib import crc32
 
 import numpy as np
-from numpy.dtypes import StringDType
 
 from bot.arrays import Flags, Floats, Ints
 from bot.settings import Mood, Settings, Similarity
@@ -45,7 +44,7 @@ def of_posts(posts: Sequence[Post], words: Sequence[str], settings: Settings, ow
             "at": _ints([post.at for post in posts]),
             "order": _ints([_order(post.id) for post in posts]),
             "written_at": written_at,
-            "source_id": np.array([post.source_id for post in posts], StringDType()),
+            "source_id": np.array([post.source_id for post in posts], object),
             "words_key": keys(words),
             "id_key": keys([post.original_id or post.id for post in posts]),  # for a repost, its original's
             "answers_key": keys([post.reply_to or post.quote_of or "" for post in posts]),

@@ -1,14 +1,15 @@
 """From the window's clusters to its claims."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
-from bot.arrays import Column, Flags, Floats, Ints, best, number, pair, total
+from bot.arrays import Column, Flags, Floats, Ints, best, find, number, pair, total
 from bot.claims import denials, timeline
 from bot.claims.clusters import Clusters
+from bot.claims.timeline import Told
 from bot.claims.vectors import means, paired, unit
 from bot.claims.verdicts import regroup
 from bot.claims.witnesses import Role, roles
@@ -47,8 +48,13 @@ class Grouping:
         return self.total(values * (self.role == Role.WITNESS))
 
 
-def group(posts: Table, clusters: Clusters, settings: Settings, told: Ints, verdicts: Sequence[Verdict]) -> Grouping:
-    """Makes a claim of each value that a cluster's detail held, and applies reviewers' merges and splits."""
+def group(
+    posts: Table, clusters: Clusters, settings: Settings, told: Mapping[int, Told], verdicts: Sequence[Verdict]
+) -> Grouping:
+    """Makes a claim of each value that a cluster's detail held, and applies reviewers' merges and splits.
+
+    `told` says, by seq, how readers had each post that they were given as the latest word.
+    """
     text, copies, prose = clusters.text, clusters.copies, clusters.prose
     claim = clusters.cluster[text]
     fates: list[tuple[int, int, timeline.Fate]] = []
@@ -57,7 +63,8 @@ def group(posts: Table, clusters: Clusters, settings: Settings, told: Ints, verd
         if len(chosen := np.flatnonzero(detailed)):
             by_value, _ = number(pair(claim[chosen], posts["value"][chosen].view(int)))
             witness[chosen] = roles(posts.take(chosen), by_value, text[chosen], copies, prose) == Role.WITNESS
-        phase, fates = timeline.follow(posts, claim, detailed, witness, told)
+        how_told = np.array([*told.values(), Told.NOT])[find(posts["seq"], np.fromiter(told, int))]
+        phase, fates = timeline.follow(posts, claim, detailed, witness, how_told)
         claim = number(pair(claim, phase))[0]
     claim = regroup(claim, posts["seq"], text, clusters.vectors, verdicts)
     changes = [

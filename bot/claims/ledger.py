@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
 from sqlite_utils import Database
@@ -10,6 +11,7 @@ from sqlite_utils import Database
 from bot.arrays import Flags, Ints, among, best, find, number, pair
 from bot.claims import flagging
 from bot.claims.analysis import CLAIM, SOURCE, Analysis
+from bot.claims.grouping import Grouping
 from bot.claims.witnesses import Role
 from bot.table import Table
 from store import claims as stored
@@ -19,6 +21,14 @@ MEMBER = {"post": int, "claim": int, "role": int}
 _ROLE_NAMES = np.array([role.name.lower() for role in Role], object)
 _VERDICTS = [stored.Status.CONFIRMED.value, stored.Status.REJECTED.value]
 _ASSESSMENT = ["neutral", "credibility", "status", "rival", "support", "authority", "doubt", "dispute"]
+
+
+class Placing(NamedTuple):
+    ids: Ints
+    before: Table  # each claim as it was stored, or zeros
+    fading: Flags  # the claims whose first posts have left the window
+    new: Flags  # the posts that were in no claim
+    start: int  # of the window
 
 
 class Ledger:
@@ -31,35 +41,35 @@ class Ledger:
         self._members = Table.of(MEMBER, members)
         self._sources, self._flags = Table.of(SOURCE), Table.of(flagging.FLAG)
 
-    def record(self, db: Database, analysis: Analysis, start: int, anchors: Mapping[int, int]) -> Analysis:
-        """Store the analysis, and return it with lasting ids. `anchors` maps told claims' ids to their posts."""
-        seqs, claim = analysis.posts["seq"], analysis.grouping.claim
+    def place(self, db: Database, posts: Table, grouping: Grouping, start: int, anchors: Mapping[int, int]) -> Placing:
+        """Give the claims their ids, and store which posts each has. `anchors` maps told claims' ids to their posts."""
+        seqs, claim = posts["seq"], grouping.claim
         was = _rows_with(self._members, "post", seqs)
-        is_new = was["post"] == 0
-        ids, merges = self._match(was["claim"], claim, seqs, anchors, len(analysis.claims))
-
-        claims = Table({name: analysis.claims[name].copy() for name in CLAIM})
-        claims["id"], claims["rival"] = ids, np.append(ids, 0)[claims["rival"]]
+        ids, merges = self._match(was["claim"], claim, seqs, anchors, grouping.claims)
         before = _rows_with(self._claims, "id", ids)
-        official_news = analysis.grouping.total(analysis.posts["official"] & is_new) > 0
-        new_witness = analysis.grouping.among_witnesses(is_new) > 0
-        challenged = np.append(new_witness | official_news, False)[analysis.claims["rival"]]
-        fading = _remember(claims, before, start, seqs, official_news, challenged)
-        claims["tier"] = claims["tier"] % stored.PAST_TIER + stored.PAST_TIER * (analysis.claims["last_at"] < start)
+        fading = (before["id"] > 0) & (before["first_at"] < start)
         # A copy does not become a witness because its original has left the window.
         stays = fading[claim] & (was["claim"] == ids[claim])
-        role = np.where(stays, was["role"], analysis.grouping.role)
-        members = Table({"post": seqs, "claim": ids[claim], "role": role})
+        self._members = Table({"post": seqs, "claim": ids[claim], "role": np.where(stays, was["role"], grouping.role)})
 
         gone = self._claims["id"][~among(self._claims["id"], ids)]
         stored.retire(db, self._event, sorted(set(gone.tolist()).difference(id for _, id in merges)))
-        stored.save(db, self._event, _changed(claims, before, CLAIM).rows(CLAIM))
-        self._save_members(db, members, was)
+        self._save_members(db, self._members, was)
         stored.merge(db, self._event, merges)
-        self._save_sources(db, analysis.sources)
-        flags = flagging.flags(analysis.posts)
+        flags = flagging.flags(posts)
         flagging.save(db, self._event, _changed(flags, _rows_with(self._flags, "post", flags["post"]), flagging.FLAG))
-        self._claims, self._members, self._sources, self._flags = claims, members, analysis.sources, flags
+        self._flags = flags
+        return Placing(ids, before, fading, was["post"] == 0, start)
+
+    def record(self, db: Database, placing: Placing, analysis: Analysis) -> Analysis:
+        """Store the scores of the claims that were placed, and return the analysis with lasting ids."""
+        claims = Table({name: analysis.claims[name].copy() for name in CLAIM})
+        claims["id"], claims["rival"] = placing.ids, np.append(placing.ids, 0)[claims["rival"]]
+        _remember(claims, placing, analysis)
+        claims["tier"] = claims["tier"] % stored.PAST_TIER + stored.PAST_TIER * (claims["last_at"] < placing.start)
+        stored.save(db, self._event, _changed(claims, placing.before, CLAIM).rows(CLAIM))
+        self._save_sources(db, analysis.sources)
+        self._claims, self._sources = claims, analysis.sources
         return replace(analysis, claims=claims)
 
     def _save_members(self, db: Database, members: Table, was: Table) -> None:
@@ -114,13 +124,16 @@ def _changed(new: Table, old: Table, columns: Iterable[str]) -> Table:
     return new.take(places[np.argsort(new[key][places])])
 
 
-def _remember(claims: Table, before: Table, start: int, seqs: Ints, official_news: Flags, challenged: Flags) -> Flags:
+def _remember(claims: Table, placing: Placing, analysis: Analysis) -> None:
     """A claim whose posts are leaving the window has not lost its evidence, nor has a rumour lost its denial.
 
     It sinks in the ranking but keeps its assessment, until it gains more witnesses than it ever had, its rival
     gains one, or an official or a reviewer speaks.
     """
-    fading = (before["id"] > 0) & (before["first_at"] < start)
+    before, fading, grouping = placing.before, placing.fading, analysis.grouping
+    official_news = grouping.total(analysis.posts["official"] & placing.new) > 0
+    new_witness = grouping.among_witnesses(placing.new) > 0
+    challenged = np.append(new_witness | official_news, False)[analysis.claims["rival"]]
     claims["first_at"][fading] = np.minimum(claims["first_at"], before["first_at"])[fading]
     weaker = fading & (claims["witnesses"] <= before["witnesses"])
     for name in ("witnesses", "posts"):
@@ -134,6 +147,5 @@ def _remember(claims: Table, before: Table, start: int, seqs: Ints, official_new
         claims[name][held] = before[name][held]
     contested = held & ((before["rival"] > 0) | was_contested)
     claims["aside"][contested], claims["tier"][contested] = (before["aside"][contested], before["tier"][contested])
-    gone = held & ~among(before["post"], seqs)
+    gone = held & ~among(before["post"], analysis.posts["seq"])
     claims["post"][gone] = before["post"][gone]
-    return np.asarray(fading)

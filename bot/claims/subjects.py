@@ -54,7 +54,7 @@ def by_caller(cluster: Ints, calls: Flags, terms: Terms) -> Ints:
     return number(pair(cluster, calls + (telling @ terms.keys.astype(float)).astype(int)))[0]
 
 
-def by_notice(cluster: Ints, official: Flags, words: sparse.csr_array) -> Ints:
+def by_notice(cluster: Ints, official: Flags, terms: Terms) -> Ints:
     """An official's notice is a claim of its own, unless it is the first to say all that the public's posts agree on.
 
     Notices come from templates in which one word may be another town, and "the dam is sound" must not lend its
@@ -63,6 +63,7 @@ def by_notice(cluster: Ints, official: Flags, words: sparse.csr_array) -> Ints:
     texts = np.flatnonzero(official)
     if not len(texts):
         return cluster
+    words = terms.matrix(terms.prose)
     agreed = means(words, cluster, ~official + 1e-9, faint=AGREED).sign()[cluster[texts]]
     agreeing = texts[dots(words[texts], agreed) >= np.ceil(RESTATED * np.diff(agreed.indptr))]
     apart = np.setdiff1d(texts, agreeing[number(cluster[agreeing])[1]])

@@ -34,6 +34,11 @@ class Terms:
         sets = np.ones(before[-1], np.float32), places.indices[distinct], before[tokens.starts]
         return cls(tokens, distinct_keys, cell, sparse.csr_array(sets, places.shape))
 
+    @property
+    def prose(self) -> Flags:
+        """The tokens without the hashtags and numbers, which any report would share."""
+        return ~self.tokens.are(Kind.TAG | Kind.NUMBER)
+
     def matrix(self, chosen: Flags) -> sparse.csr_array:
         """With a one for each term of the chosen tokens."""
         kept = np.zeros(self.sets.nnz, bool)

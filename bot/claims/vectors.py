@@ -71,8 +71,9 @@ def paired(left: sparse.csr_array, left_rows: Ints, right: sparse.csr_array, rig
 
 def entries(matrix: sparse.csr_array, kept: Flags) -> sparse.csr_array:
     """The matrix with only some of its entries."""
-    if len(places := np.flatnonzero(kept)) == len(kept):
+    if kept.all():
         return matrix
+    places = np.flatnonzero(kept)
     starts = running(kept).take(matrix.indptr)
     return sparse.csr_array((matrix.data.take(places), matrix.indices.take(places), starts), matrix.shape)
 

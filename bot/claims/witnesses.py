@@ -10,7 +10,6 @@ from bot.arrays import Flags, Ints, firsts, number, pair, total
 from bot.claims.terms import Terms
 from bot.claims.vectors import means, paired
 from bot.table import Table
-from bot.text.words import Kind
 
 # A template has this many words that this share of a claim's texts use, and a rewording is mostly those.
 TEMPLATE_WORDS, TEMPLATE_SHARE, REWORDED = 5, 0.7, 0.7
@@ -32,15 +31,14 @@ class Role(IntEnum):
 
 
 class Prose(NamedTuple):
-    """Texts x terms and texts x pairs of terms, without the hashtags and numbers that any report would share."""
+    """Texts x terms, and texts x pairs of terms."""
 
     words: sparse.csr_array
     pairs: sparse.csr_array
 
     @classmethod
     def of(cls, terms: Terms) -> "Prose":
-        is_prose = ~terms.tokens.are(Kind.TAG | Kind.NUMBER)
-        return cls(terms.matrix(is_prose), terms.pairs().matrix(is_prose))
+        return cls(terms.matrix(terms.prose), terms.pairs().matrix(terms.prose))
 
 
 def roles(posts: Table, claim: Ints, text: Ints, copies: Ints, prose: Prose) -> Ints:

@@ -11,6 +11,7 @@ from sqlite_utils import Database
 from bot.arrays import Flags
 from bot.claims import clusters
 from bot.claims.analysis import analyse
+from bot.claims.grouping import group
 from bot.claims.window import Window
 from bot.evaluation.labels import Label
 from bot.settings import Method, Settings
@@ -53,7 +54,7 @@ def compare(
     for method in Method:
         began = time.perf_counter()
         chosen = replace(settings, method=method)
-        analysis = analyse(window, clusters.of(window, chosen), chosen, {}, ())
+        analysis = analyse(window, group(window, clusters.of(window, chosen), chosen, {}, ()), chosen, ())
         neutral = analysis.claims["neutral"][analysis.grouping.claim] > 0.5
         runs[method] = analysis.shown[analysis.ranked[:top]], neutral, analysis.estimate, time.perf_counter() - began
         progress(len(runs), len(Method))

@@ -67,19 +67,19 @@ def _mood(reports: csr_array) -> Steps:
         either = if_moody + neutral * (1 - own)
         return either, if_moody / either
 
-    def pooled_rate(weight: Floats, written_moody: Floats, anchor: float) -> Floats:
-        hits, tries = total(source, weight * written_moody, sources), total(source, weight, sources)
+    def pooled_rate(hits: Floats, tries: Floats, anchor: float) -> Floats:
         return _shrink(hits, tries, (hits.sum() + anchor * INDICATOR_REPORTS) / (tries.sum() + INDICATOR_REPORTS))
 
     a: Floats = np.full(sources, INDICATOR_ACCURACY)
-    c, h = 1 - a, MOODY_SHARE
+    c, h, made = 1 - a, MOODY_SHARE, np.diff(reports.indptr)
     while True:
         (if_moody, moody_of_moody), (if_neutral, moody_of_neutral) = likelihood(a), likelihood(c)
         log_odds = np.log(h / (1 - h)) + total(claim, np.log(if_moody / if_neutral), claims)
         yield log_odds, a * h / (a * h + c * (1 - h))
         belief = logistic(log_odds).take(claim)
-        a = pooled_rate(belief, moody_of_moody, INDICATOR_ACCURACY)
-        c = pooled_rate(1 - belief, moody_of_neutral, 1 - INDICATOR_ACCURACY)
+        tries = total(source, belief, sources)
+        a = pooled_rate(total(source, belief * moody_of_moody, sources), tries, INDICATOR_ACCURACY)
+        c = pooled_rate(total(source, (1 - belief) * moody_of_neutral, sources), made - tries, 1 - INDICATOR_ACCURACY)
 
 
 def _credibility(witnessed: csr_array, other_evidence: Floats) -> Steps:
