@@ -10,7 +10,7 @@ from bot.arrays import Flags, Floats, Ints
 from bot.cores import in_threads, threads_for
 
 FAINT = 0.01
-LARGEST_PIECE = 100_000  # rows
+LARGEST_PIECE = 30_000  # rows
 
 
 def unit(matrix: sparse.csr_array) -> sparse.csr_array:
@@ -50,7 +50,8 @@ def by_rows(
 
 
 def _pieces(size: int) -> int:
-    return max(threads_for(size), size // LARGEST_PIECE + 1)
+    threads = threads_for(size)
+    return threads * (size // (threads * LARGEST_PIECE) + 1)
 
 
 def without_faint(matrix: sparse.csr_array, faint: float = FAINT) -> sparse.csr_array:
