@@ -1,7 +1,5 @@
 """The tick. The daemon and replay drive the same one, each from its own clock."""
 
-from sqlite_utils import Database
-
 from bot.claims import clusters
 from bot.claims.analysis import Analysis, analyse
 from bot.claims.grouping import group
@@ -15,7 +13,7 @@ from bot.digest.desk import Desk, remembered
 from bot.settings import Settings
 from store import events, outbox, verdicts
 from store.claims import Status
-from store.database import reading, writing
+from store.database import Database, reading, writing
 from store.items import Item
 
 

@@ -1,9 +1,8 @@
 """What an event's collection has missed."""
 
-from sqlite_utils import Database
-
 from store import channels, collection
 from store.collection import Gap
+from store.database import Database
 
 
 def missed(db: Database, event: int, now: int, since: int = 0, *, stopped: bool = False) -> list[Gap]:

@@ -8,14 +8,12 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import pairwise
 
-from sqlite_utils import Database
-
 from bot import cores
 from bot.claims import lookahead
 from bot.engine import Engine
 from bot.settings import Settings
 from store import events, posts
-from store.database import trade_durability_for_speed
+from store.database import Database, trade_durability_for_speed
 from store.errors import CalmwireError
 from store.events import Event
 from store.items import Item

@@ -4,14 +4,12 @@ import re
 from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
 
-from sqlite_utils import Database
-
 from bot.digest.thresholds import ENOUGH
 from bot.settings import Settings
 from store import changes, claims, items, outbox, posts, removal, verdicts
 from store.changes import Change, Stored, Why
 from store.claims import Status
-from store.database import writing
+from store.database import Database, writing
 from store.items import REMOVED, Item, State
 from store.posts import Post
 

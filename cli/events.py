@@ -1,25 +1,20 @@
 """Choosing an event, and opening it."""
 
-from __future__ import annotations
-
 import atexit
 import gc
 import shlex
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from bot import settings
 from cli.output import clock, note
 from store import events, posts
-from store.database import connect, default_path, reading, small_cache
+from store.database import Database, connect, default_path, reading, small_cache
 from store.errors import CalmwireError
 from store.events import Event
-
-if TYPE_CHECKING:
-    from sqlite_utils import Database
 
 
 def _names(incomplete: str) -> list[str]:

@@ -1,11 +1,9 @@
 """What the commands that read archives share: the options that describe a file, and the summary."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from datetime import UTC
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -14,10 +12,8 @@ from bot.archives.names import MAPPABLE
 from bot.settings import Settings, zone_name
 from cli.options import parsed
 from cli.output import note, progress
+from store.database import Database
 from store.errors import CalmwireError
-
-if TYPE_CHECKING:
-    from sqlite_utils import Database
 
 FILES_HELP = "Posts as JSON, CSV or xlsx from any usual tool, compressed or not; a folder; or - for standard input."
 Files = Annotated[list[Path], typer.Argument(metavar="FILE", help=FILES_HELP)]

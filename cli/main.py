@@ -34,16 +34,7 @@ app = typer.Typer(
     no_args_is_help=True,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
-    context_settings={
-        "help_option_names": ["-h", "--help"],
-        # Typer loads pydantic to check any value but a plain flag's, and leaves its own flags as None.
-        "default_map": {
-            "help": False,
-            "install_completion": False,
-            "show_completion": False,
-            "verdict": {"help": False},
-        },
-    },
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in (
     *(archives.demo, daemon.init, daemon.run, archives.import_, archives.replay),
@@ -74,6 +65,8 @@ def main() -> None:
         _fail("An argument or setting does not fit the system's encoding. Set the locale and the terminal to UTF-8.")
     except OSError as error:
         _fail(f"{error.filename or 'A file'} cannot be used: {error.strerror}. Check the path and its permissions.")
+    finally:
+        gc.freeze()  # or Python searches every object for cycles as it exits
 
 
 def _fail(message: str) -> None:

@@ -11,12 +11,11 @@ from bot.settings import Settings
 from bot.times import iso
 from store import claims
 from store.claims import Shown, Source
+from store.database import Database
 from store.events import Event
 from store.posts import END_OF_TIME, Post
 
 if TYPE_CHECKING:
-    from sqlite_utils import Database
-
     from bot.insight.concerns import Concerns
     from bot.insight.explain import Explanation
     from bot.insight.forecast import Forecast

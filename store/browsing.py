@@ -4,8 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from sqlite_utils import Database
-
+from store.database import Database
 from store.posts import COLUMNS, Post
 
 _PLACED = "posts left join members on members.event = posts.event and members.post = seq"

@@ -6,8 +6,7 @@ from enum import StrEnum
 from hashlib import blake2b
 from typing import NamedTuple
 
-from sqlite_utils import Database
-
+from store.database import Database
 from store.posts import COLUMNS, Post
 
 _LISTED = "(select value from json_each(:value))"
@@ -34,7 +33,7 @@ class Stored(NamedTuple):
 
 def queue(db: Database, event: int, changes: Iterable[Change]) -> None:
     """The latest change to a post wins, except that nothing undoes a deletion."""
-    db.conn.executemany(
+    db.executemany(
         f"insert into changes values ({event:d}, ?, ?, ?) on conflict (event, id) do update"
         " set why = excluded.why, replacement = excluded.replacement where replacement is not null",
         [(id, why, replacement and json.dumps(replacement)) for id, why, replacement in changes],
@@ -52,7 +51,7 @@ def clear(db: Database, event: int) -> None:
 
 def bar(db: Database, event: int, names: Iterable[str]) -> None:
     """Never collect these posts or accounts again. Only a hash is kept, as an id can name its writer."""
-    db.conn.executemany(f"insert or ignore into removed values ({event:d}, ?)", zip(map(_key, names)))
+    db.executemany(f"insert or ignore into removed values ({event:d}, ?)", zip(map(_key, names)))
 
 
 def barred(db: Database, event: int, names: Iterable[str]) -> set[str]:

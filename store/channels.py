@@ -4,9 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from sqlite_utils import Database
-
-from store.database import writing
+from store.database import Database, writing
 
 
 class Channel(NamedTuple):
@@ -37,9 +35,7 @@ def keep_only(db: Database, event: int, sends: Mapping[str, bool]) -> None:
     with writing(db):
         sql = "delete from channels where event = ? and name not in (select value from json_each(?))"
         db.execute(sql, [event, json.dumps(list(sends))])
-        db.conn.executemany(
-            f"insert or ignore into channels (event, name, sends) values ({event:d}, ?, ?)", sends.items()
-        )
+        db.executemany(f"insert or ignore into channels (event, name, sends) values ({event:d}, ?, ?)", sends.items())
 
 
 def note(db: Database, event: int, name: str, at: int, error: str | None = None, trouble: str | None = None) -> None:
@@ -62,4 +58,4 @@ def noticed(db: Database, event: int) -> dict[str, int]:
 def save_noticed(db: Database, event: int, until: Mapping[str, int]) -> None:
     with writing(db):
         db.execute("delete from notices where event = ?", [event])
-        db.conn.executemany(f"insert into notices values ({event:d}, ?, ?)", until.items())
+        db.executemany(f"insert into notices values ({event:d}, ?, ?)", until.items())

@@ -1,18 +1,13 @@
 """Claims, the posts in them, and the sources' scores."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from store import tallies
-from store.database import insert
+from store.database import Database, insert
 from store.posts import COLUMNS, EVERYTHING, Choice, Post, is_common
-
-if TYPE_CHECKING:
-    from sqlite_utils import Database
 
 PAST_TIER = 10  # added for a claim that is in the window only because it was told or judged
 
@@ -121,15 +116,13 @@ def save_sources(db: Database, event: int, sources: Iterable[tuple[Any, ...]]) -
 
 
 def retire(db: Database, event: int, ids: Iterable[int]) -> None:
-    db.conn.executemany(f"update claims set current = 0 where event = {event:d} and id = ?", zip(ids))
+    db.executemany(f"update claims set current = 0 where event = {event:d} and id = ?", zip(ids))
 
 
 def merge(db: Database, event: int, heirs_and_ids: list[tuple[int, int]]) -> None:
     where = f"where event = {event:d}"
-    db.conn.executemany(f"update claims set current = 0, merged_into = ? {where} and id = ?", heirs_and_ids)
-    db.conn.executemany(
-        f"update members indexed by members_by_claim set claim = ? {where} and claim = ?", heirs_and_ids
-    )
+    db.executemany(f"update claims set current = 0, merged_into = ? {where} and id = ?", heirs_and_ids)
+    db.executemany(f"update members indexed by members_by_claim set claim = ? {where} and claim = ?", heirs_and_ids)
 
 
 def last_id(db: Database, event: int) -> int:

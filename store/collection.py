@@ -3,10 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sqlite_utils import Database
-
 from store.channels import platform_in
-from store.database import writing
+from store.database import Database, writing
 from store.posts import COLUMNS, Post
 
 
@@ -85,4 +83,4 @@ def unchecked(db: Database, event: int, via: str, between: tuple[int, int], limi
 
 
 def mark_checked(db: Database, event: int, ids: Iterable[str], at: int) -> None:
-    db.conn.executemany(f"update posts set checked_at = {at:d} where event = {event:d} and id = ?", zip(ids))
+    db.executemany(f"update posts set checked_at = {at:d} where event = {event:d} and id = ?", zip(ids))

@@ -1,20 +1,16 @@
 """Opening the file, and transactions."""
 
-from __future__ import annotations
-
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from store import schema
 from store.errors import CalmwireError
 
-if TYPE_CHECKING:
-    from sqlite_utils import Database
-
+Database = sqlite3.Connection  # outside `writing` or `reading`, each statement is a transaction of its own
 ROWS_AT_ONCE = 1000
 BUSY_TIMEOUT_S = 120  # a large tick holds the write lock for some seconds
 # For want of an adapter, sqlite3 looks long for a way to bind these, and most of a post's fields are one or the other.
@@ -32,16 +28,13 @@ def default_path() -> Path:
 
 def connect(path: Path, *, create: bool = False, any_thread: bool = False) -> Database:
     """Open the file at the current format. Unless it is for `any_thread`, it works only on the one that opened it."""
-    from sqlite_utils import Database  # which loads numpy: `--help` must not wait for that
 
     if not create and not path.exists():
         raise CalmwireError(
             f"There is no database at {path}. Run `calmwire demo`, `replay` or `run` first, or set CALMWIRE_DB."
         )
     try:
-        db = Database(
-            sqlite3.connect(path, timeout=BUSY_TIMEOUT_S, check_same_thread=not any_thread), execute_plugins=False
-        )
+        db = sqlite3.connect(path, timeout=BUSY_TIMEOUT_S, isolation_level=None, check_same_thread=not any_thread)
         _migrate(db, path)
     except sqlite3.DatabaseError as error:
         raise CalmwireError(f"Cannot open the database {path}: {error}. Check CALMWIRE_DB.") from error
@@ -66,18 +59,16 @@ def trade_durability_for_speed(db: Database) -> None:
 
 
 def _migrate(db: Database, path: Path) -> None:
-    from store.schema import FORMAT, migrations
-
     with reading(db):  # another process may be creating the file
-        applied, tables = migrations.applied(db), db.table_names()
+        applied, tables = schema.applied(db), db.execute("select 1 from sqlite_master").fetchone()
     if tables and not applied:
         raise CalmwireError(f"{path} is another program's database. Point CALMWIRE_DB at a different file.")
-    if len(applied) > FORMAT:
+    if applied > schema.FORMAT:
         raise CalmwireError(f"{path} was written by a newer calmwire. Upgrade calmwire to open it.")
-    if len(applied) < FORMAT:
-        db.enable_wal()
+    if applied < schema.FORMAT:
+        db.execute("pragma journal_mode = wal")
         with writing(db):
-            migrations.apply(db)
+            schema.migrate(db)
 
 
 @contextmanager
@@ -87,14 +78,14 @@ def writing(db: Database, *, inserts: bool = False) -> Iterator[None]:
     It takes the write lock at once: a deferred one fails, without waiting, if another writer got in first.
     For many `inserts`, the pages that would undo each statement are kept in memory, and not in a file.
     """
-    if db.conn.in_transaction:
+    if db.in_transaction:
         yield
         return
     if inserts:
         db.execute("pragma temp_store = memory")
     try:
         db.execute("begin immediate")
-        with db.conn:
+        with db:
             yield
     finally:
         if inserts:
@@ -104,7 +95,11 @@ def writing(db: Database, *, inserts: bool = False) -> Iterator[None]:
 @contextmanager
 def reading(db: Database) -> Iterator[None]:
     """Queries inside see one state of the file, whatever the daemon writes meanwhile."""
-    with db.atomic():
+    if db.in_transaction:
+        yield
+        return
+    db.execute("begin")
+    with db:
         yield
 
 
@@ -115,8 +110,8 @@ def insert(db: Database, statement: str, row: str, rows: Iterable[Sequence[objec
     """
     rest, written = iter(rows), 0
     while len(group := list(islice(rest, ROWS_AT_ONCE))) == ROWS_AT_ONCE:
-        written += db.conn.execute(statement.format(", ".join([row] * len(group))), [*chain(*group)]).rowcount
-    return written + db.conn.executemany(statement.format(row), group).rowcount
+        written += db.execute(statement.format(", ".join([row] * len(group))), [*chain(*group)]).rowcount
+    return written + db.executemany(statement.format(row), group).rowcount
 
 
 def prove_room(db: Database) -> None:

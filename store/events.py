@@ -1,16 +1,11 @@
 """Events, and how far each one's analysis has got."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from store import claims
-from store.database import writing
+from store.database import Database, writing
 from store.errors import CalmwireError
 from store.posts import END_OF_TIME
-
-if TYPE_CHECKING:
-    from sqlite_utils import Database
 
 
 class Event(NamedTuple):

@@ -1,18 +1,13 @@
 """Posts that the analysis singled out, and what a person decided about them."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from store.claims import Aside
-from store.database import insert
+from store.database import Database, insert
 from store.posts import COLUMNS, Post
-
-if TYPE_CHECKING:
-    from sqlite_utils import Database
 
 FIGURATIVE, RESTORED = "figurative", "restored"
 
@@ -72,9 +67,9 @@ def asking(db: Database, event: int, labelled_score: float, questions: int) -> l
 
 
 def set_state(db: Database, event: int, seqs: Sequence[int], state: State) -> None:
-    db.conn.executemany(f"delete from marks where event = {event:d} and post = ? and mark != '{RESTORED}'", zip(seqs))
+    db.executemany(f"delete from marks where event = {event:d} and post = ? and mark != '{RESTORED}'", zip(seqs))
     if state != State.OPEN:
-        db.conn.executemany("insert into marks values (?, ?, ?)", [(event, seq, state) for seq in seqs])
+        db.executemany("insert into marks values (?, ?, ?)", [(event, seq, state) for seq in seqs])
 
 
 def set_aside(db: Database, event: int) -> list[tuple[int, Post]]:
@@ -89,7 +84,7 @@ def set_aside(db: Database, event: int) -> list[tuple[int, Post]]:
 
 
 def restore(db: Database, event: int, seqs: Sequence[int]) -> None:
-    db.conn.executemany("insert or ignore into marks values (?, ?, ?)", [(event, seq, RESTORED) for seq in seqs])
+    db.executemany("insert or ignore into marks values (?, ?, ?)", [(event, seq, RESTORED) for seq in seqs])
     drop_figurative(db, event, seqs)
     # No tick will look again at a claim that has left the window.
     db.execute(

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from sqlite_utils import Database
+from store.database import Database
 
 DEPTH = 100
 
@@ -24,7 +24,7 @@ _SELECT = f"select {', '.join(Entry._fields)} from history"
 
 
 def add(db: Database, event: int, entries: Iterable[tuple[Any, ...]]) -> None:
-    db.conn.executemany(f"insert or replace into history values ({event:d}{', ?' * len(Entry._fields)})", entries)
+    db.executemany(f"insert or replace into history values ({event:d}{', ?' * len(Entry._fields)})", entries)
 
 
 def ranking_at(db: Database, event: int, at: int) -> list[Entry]:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from sqlite_utils import Database
+from store.database import Database
 
 
 def sources_and_texts(db: Database, event: int, ids: Sequence[str]) -> dict[str, tuple[str, str, str]]:

@@ -5,9 +5,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from sqlite_utils import Database
-
-from store.database import writing
+from store.database import Database, writing
 
 REMOVED = "[The post that this item quoted has been removed.]"
 

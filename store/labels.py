@@ -1,13 +1,9 @@
 """An operator's labels, and the models that were trained on them."""
 
-from __future__ import annotations
+from typing import NamedTuple
 
-from typing import TYPE_CHECKING, NamedTuple
-
+from store.database import Database
 from store.posts import COLUMNS, Post
-
-if TYPE_CHECKING:
-    from sqlite_utils import Database
 
 # What can be labelled, and the labels of each.
 TASKS = {

@@ -3,9 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from sqlite_utils import Database
-
-from store.database import writing
+from store.database import Database, writing
 
 
 class Look(NamedTuple):
@@ -23,4 +21,4 @@ def save(db: Database, event: int, looks: Mapping[int, Look]) -> None:
     db.execute("pragma busy_timeout = 3000")  # this is not worth a long wait at quitting
     with writing(db):
         rows = [(event, claim, *look) for claim, look in looks.items()]
-        db.conn.executemany("insert or replace into looks values (?, ?, ?, ?, ?)", rows)
+        db.executemany("insert or replace into looks values (?, ?, ?, ?, ?)", rows)

@@ -4,10 +4,8 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from sqlite_utils import Database
-
 from store.channels import platform_in
-from store.database import writing
+from store.database import Database, writing
 from store.items import REMOVED, Item
 
 OPEN = ("pending", "sending")
@@ -35,13 +33,13 @@ def parts(db: Database, item: int, destination: str) -> list[Part]:
 def add(db: Database, item: int, destination: str, new: Iterable[Part]) -> None:
     fields = Part._fields[1:]
     sql = f"insert into outbox (item, destination, {', '.join(fields)}) values (?, ?{', ?' * len(fields)})"
-    db.conn.executemany(sql, [(item, destination, *part[1:]) for part in new])
+    db.executemany(sql, [(item, destination, *part[1:]) for part in new])
 
 
 def save(db: Database, *changed: Part) -> None:
     with writing(db):
         sql = "update outbox set state = ?, thread = ?, tried_at = ?, remote_id = ?, error = ? where id = ?"
-        db.conn.executemany(sql, [(*part[4:], part.id) for part in changed])
+        db.executemany(sql, [(*part[4:], part.id) for part in changed])
 
 
 def may_begin(db: Database, item: int) -> bool:

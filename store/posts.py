@@ -1,17 +1,12 @@
 """Posts: saving, reading in time order, and searching."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from store.database import insert, writing
-
-if TYPE_CHECKING:
-    from sqlite_utils import Database
+from store.database import Database, insert, writing
 
 
 class Post(NamedTuple):
@@ -88,9 +83,7 @@ def adding(
     def add_these(posts: Sequence[Post]) -> int:
         if via:
             # An imported copy would otherwise hide the collected post from the daemon.
-            db.conn.executemany(
-                "delete from posts where event = ? and id = ? and not live", [(event, p.id) for p in posts]
-            )
+            db.executemany("delete from posts where event = ? and id = ? and not live", [(event, p.id) for p in posts])
         return insert(
             db,
             f"insert or ignore into posts (event, live, {', '.join(Post._fields)}, via, checked_at) values {{}}",

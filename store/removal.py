@@ -3,10 +3,8 @@
 import json
 from collections.abc import Mapping, Sequence
 
-from sqlite_utils import Database
-
 from store import events, tallies
-from store.database import small_cache, writing
+from store.database import Database, small_cache, writing
 
 _GOING = "(select value from json_each(:seqs))"
 _MENDED = ("claims", "items", "history")  # their rows outlive the post that they show
@@ -38,7 +36,7 @@ def unlink(db: Database, event: int, seqs: Sequence[int], same: Mapping[int, int
     """Drop the rows that refer to these posts, or pass them to the new seq of one that says the `same`."""
     for table in _tables(db, "event", "post") - set(_MENDED):
         sql = f"update or ignore [{table}] set post = ? where event = {event:d} and post = ?"
-        db.conn.executemany(sql, [(new, old) for old, new in same.items()])
+        db.executemany(sql, [(new, old) for old, new in same.items()])
         sql = f"delete from [{table}] where event = :event and post in {_GOING}"
         db.execute(sql, {"event": event, "seqs": json.dumps(seqs)})
     tallies.count(db, event, list(same.values()), 1)
@@ -62,7 +60,7 @@ def mend_claim(db: Database, event: int, claim: int, heirs: Mapping[int, int]) -
 
 
 def forget_sources(db: Database, event: int, source_ids: Sequence[str]) -> None:
-    db.conn.executemany(f"delete from sources where event = {event:d} and source_id = ?", zip(source_ids))
+    db.executemany(f"delete from sources where event = {event:d} and source_id = ?", zip(source_ids))
 
 
 def forget_before(db: Database, event: int, at: int) -> None:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sqlite_utils import Database
+from store.database import Database
 
 HOUR = 3600
 

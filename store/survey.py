@@ -5,9 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlite_utils import Database
-
 from store.claims import Aside, Status
+from store.database import Database
 from store.posts import COLUMNS, Post
 
 _JUDGED = f"status in ('{Status.CONFIRMED}', '{Status.REJECTED}')"

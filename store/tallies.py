@@ -1,14 +1,10 @@
 """How many analysed posts each source has. A running count, as adding them up takes seconds in a large event."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from sqlite_utils import Database
+from store.database import Database
 
 # A source's row of `tallies`, from `members` and `posts`.
 _WITNESS = "role = 'witness' and original_source is null"

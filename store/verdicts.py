@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from sqlite_utils import Database
+from store.database import Database
 
 Kind = Literal["confirm", "reject", "merge", "split"]
 

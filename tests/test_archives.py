@@ -294,9 +294,9 @@ def test_importing_twice_changes_nothing():
     path = archive(Path("flood.jsonl"), [tweet(1, "a"), tweet(2, "b"), tweet(1, "a")])
     assert "3 posts into flood: 2 new, 1 duplicate, 0 rows skipped" in calmwire("import", path).stderr
     db = connect(Path("calmwire.db"))
-    before = list(db["posts"].rows)
+    before = db.execute("select * from posts").fetchall()
     assert "3 posts into flood: 0 new" in calmwire("import", path).stderr
-    assert list(db["posts"].rows) == before
+    assert db.execute("select * from posts").fetchall() == before
 
 
 def test_lines_and_files_come_in_any_order():

@@ -54,7 +54,9 @@ def test_every_setting_and_table_is_documented(folder):
     for name in {field.name for field in fields(settings.Settings)} - {"paper", "once"}:
         assert f"`{name}`" in page("docs/settings.md")
     manual = "".join(map(page, (ROOT / "docs").glob("*.md")))
-    for table in connect(folder / "new.db", create=True).table_names():
+    for (table,) in connect(folder / "new.db", create=True).execute(
+        "select name from sqlite_master where type = 'table'"
+    ):
         assert table.startswith(("_", "sqlite_", "posts_fts_")) or f"`{table}`" in manual
 
 

@@ -7,11 +7,10 @@ from pathlib import Path
 import pytest
 from conftest import ask
 from daemons import BRIDGE, DENIAL, LONG, UNREVIEWED, Daemon, told
-from sqlite_utils import Database
 from stories import assert_tallies_add_up
 
 from store.database import connect, default_path
-from store.schema import migrations
+from store.schema import migrate
 
 KEPT = ("posts", "claims", "members", "sources", "history", "items", "outbox", "gaps", "budgets", "events")
 
@@ -19,8 +18,8 @@ KEPT = ("posts", "claims", "members", "sources", "history", "items", "outbox", "
 @pytest.fixture
 def old():
     """The rows of a file of format 1, by table."""
-    with closing(Database(sqlite3.connect(default_path()))) as db:
-        migrations.apply(db, stop_before="m002_platforms")
+    with closing(sqlite3.connect(default_path())) as db:
+        migrate(db, until=1)
         db.executescript(Path(__file__).with_name("format_1.sql").read_text(encoding="utf-8"))
         return {table: db.execute(f"select * from {table}").fetchall() for table in KEPT}
 
@@ -37,8 +36,8 @@ def test_every_row_of_format_1_survives(old):
 
 
 def test_format_4_gains_the_tallies_of_its_sources(old):
-    with closing(Database(sqlite3.connect(default_path()))) as db:
-        migrations.apply(db, stop_before="m005_tallies")
+    with closing(sqlite3.connect(default_path())) as db:
+        migrate(db, until=4)
     assert sum(source["posts"] for source in ask("sources", "--all")) == len(old["members"])
     assert_tallies_add_up(connect(default_path()), 1)
 

@@ -12,7 +12,7 @@ from store import claims, events, posts
 from store.database import connect, reading, writing
 from store.errors import CalmwireError
 from store.posts import Post
-from store.schema import FORMAT, migrations
+from store.schema import FORMAT, applied
 
 PATH = Path("calmwire.db")
 TEXTS = [
@@ -40,13 +40,12 @@ def search(db, event, words):
 
 
 def test_the_migrations_are_recorded_once(db):
-    assert len(migrations.applied(connect(PATH))) == FORMAT
-    assert not migrations.pending(db)
-    assert db.journal_mode == "wal"
+    assert applied(connect(PATH)) == applied(db) == FORMAT
+    assert db.execute("pragma journal_mode").fetchone() == ("wal",)
 
 
 def test_a_newer_format_is_refused(db):
-    db["_sqlite_migrations"].insert({"migration_set": "calmwire", "name": "m999", "applied_at": "2099"})
+    db.execute("insert into _sqlite_migrations (migration_set, name) values ('calmwire', 'm999')")
     with pytest.raises(CalmwireError, match="newer calmwire"):
         connect(PATH)
 

@@ -98,7 +98,7 @@ def test_a_model_that_is_worse_on_unseen_labels_is_not_kept():
     run("label", *given)
     result = outcomes()["request"]
     assert result["f1_after"] < result["f1_before"] and not result["kept"]
-    assert not story.db["models"].count
+    assert not story.db.execute("select * from models").fetchall()
 
 
 def test_a_label_overrules_the_model_at_once_and_can_be_taken_back():

@@ -3,10 +3,9 @@
 from collections import Counter
 from hashlib import blake2b
 
-from sqlite_utils import Database
-
 from bot.archives.cells import REPOST
 from store import imports
+from store.database import Database
 from store.posts import Post
 
 EXACT_DIGITS = 15  # a spreadsheet keeps no more

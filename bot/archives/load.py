@@ -7,8 +7,6 @@ from contextlib import ExitStack
 from itertools import islice
 from pathlib import Path
 
-from sqlite_utils import Database
-
 from bot.archives import ids, reader
 from bot.archives.columns import Columns
 from bot.archives.containers import STDIN, Source, files_under
@@ -18,7 +16,7 @@ from bot.archives.parts import Part
 from bot.archives.rows import Converter
 from bot.archives.tally import Caveat, FileTally, Tally, where
 from store import events, posts
-from store.database import in_bulk
+from store.database import Database, in_bulk
 from store.errors import CalmwireError
 from store.posts import Post
 

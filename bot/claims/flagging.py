@@ -1,11 +1,11 @@
 """Flags calls for help, questions and figurative posts, so that they outlast the window."""
 
 import numpy as np
-from sqlite_utils import Database
 
 from bot.table import Table
 from bot.text.intent import QUESTION
 from store import flags as stored
+from store.database import Database
 
 FLAG = {"post": int, "kind": int, "score": float}
 _KINDS = np.array([stored.FIGURATIVE, "question", "request", ""], object)

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 import numpy as np
-from sqlite_utils import Database
 
 from bot import lists
 from bot.arrays import among, find, pair
@@ -12,6 +11,7 @@ from bot.text.classifiers import EVERY_TEXT, Classifiers, as_shipped
 from bot.text.intent import INTENTS, REQUEST
 from bot.text.linear import Model, unpack
 from store import flags, labels
+from store.database import Database
 
 
 def taught(db: Database, event: int) -> dict[str, Model]:

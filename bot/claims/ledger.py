@@ -6,7 +6,6 @@ from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
-from sqlite_utils import Database
 
 from bot.arrays import Flags, Ints, among, best, find, number, pair
 from bot.claims import flagging
@@ -16,6 +15,7 @@ from bot.claims.witnesses import Role
 from bot.table import Table
 from store import claims as stored
 from store import tallies
+from store.database import Database
 
 MEMBER = {"post": int, "claim": int, "role": int}
 _ROLE_NAMES = np.array([role.name.lower() for role in Role], object)

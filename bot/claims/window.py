@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator
 
 import numpy as np
-from sqlite_utils import Database
 
 from bot import cores
 from bot.arrays import Ints, among, find, pair
@@ -12,6 +11,7 @@ from bot.claims.guidance import Guidance
 from bot.settings import Settings
 from bot.table import Table
 from store import posts as stored
+from store.database import Database
 from store.posts import BATCH, END_OF_TIME
 
 MIN_POSTS = 500  # the window stretches back until it has this many

@@ -5,7 +5,6 @@ from contextlib import suppress
 
 import msgspec
 from msgspec import Raw, Struct
-from sqlite_utils import Database
 
 from bot import keys
 from bot.collect.collector import Collector
@@ -16,7 +15,7 @@ from bot.platforms.http import Server
 from bot.platforms.trouble import CallError, Trouble
 from bot.times import HOUR
 from store.collection import Cursor
-from store.database import writing
+from store.database import Database, writing
 from store.posts import Post
 
 AT_ONCE = 25  # accounts or posts in one call

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from sqlite_utils import Database
-
 from bot.platforms.channel import Channel, Context
 from store import changes, collection, posts
 from store.changes import Change, Why
 from store.collection import Cursor, Gap
-from store.database import writing
+from store.database import Database, writing
 from store.posts import Post
 
 UNREADABLE = "a post could not be read"

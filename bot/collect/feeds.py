@@ -9,7 +9,6 @@ from hashlib import sha256
 from urllib.parse import urljoin, urlsplit
 
 import requests
-from sqlite_utils import Database
 
 from bot import keys
 from bot.collect.collector import Collector
@@ -22,7 +21,7 @@ from bot.times import DAY
 from store import changes
 from store.changes import Change, Why
 from store.collection import Cursor
-from store.database import writing
+from store.database import Database, writing
 from store.posts import Post
 
 ACCEPT = "application/atom+xml, application/rss+xml, application/cap+xml, application/xml;q=0.9, */*;q=0.1"

@@ -7,7 +7,6 @@ import time
 from contextlib import ExitStack, suppress
 from urllib.parse import urlencode
 
-from sqlite_utils import Database
 from websockets.exceptions import InvalidStatus, WebSocketException
 from websockets.sync.client import ClientConnection, connect
 
@@ -23,7 +22,7 @@ from bot.text.keywords import any_of
 from bot.times import HOUR
 from store import changes
 from store.collection import Cursor
-from store.database import writing
+from store.database import Database, writing
 from store.posts import Post
 
 ADDRESS = "wss://jetstream1.us-east.bsky.network/subscribe"

@@ -7,7 +7,6 @@ from urllib.parse import quote
 
 import msgspec
 from msgspec import Struct
-from sqlite_utils import Database
 
 from bot.collect.collector import UNREADABLE, Collector
 from bot.collect.recheck import Recheck
@@ -17,7 +16,7 @@ from bot.platforms.mastodon_posts import Account, Status, from_status
 from bot.platforms.trouble import CallError, Trouble
 from store import collection
 from store.collection import Cursor, Gap
-from store.database import writing
+from store.database import Database, writing
 from store.posts import Post
 
 PAGE = 40

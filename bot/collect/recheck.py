@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 
-from sqlite_utils import Database
-
 from bot.collect.collector import Collector
 from bot.platforms.channel import Context
 from bot.platforms.trouble import CallError, Trouble
 from bot.times import DAY
 from store import collection
-from store.database import writing
+from store.database import Database, writing
 from store.posts import Post
 
 

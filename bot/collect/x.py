@@ -9,7 +9,6 @@ from contextlib import suppress
 from datetime import UTC, datetime
 
 from msgspec import Struct
-from sqlite_utils import Database
 
 from bot.collect.collector import UNREADABLE, Collector
 from bot.collect.recheck import Recheck
@@ -22,7 +21,7 @@ from bot.platforms.x_api import Page, XApi, listed, own_id, posts_of, versions
 from bot.times import DAY
 from store import collection
 from store.collection import Cursor, Gap
-from store.database import writing
+from store.database import Database, writing
 from store.posts import Post
 
 REACH_S = 7 * DAY - 600  # how far back the search goes, less a margin for clocks

@@ -3,12 +3,10 @@
 from datetime import datetime
 from pathlib import Path
 
-from sqlite_utils import Database
-
 from bot.replay import refuse_if_live
 from bot.settings import Settings
 from store import events, posts
-from store.database import writing
+from store.database import Database, writing
 from store.errors import CalmwireError
 from store.posts import Post
 

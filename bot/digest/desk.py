@@ -4,7 +4,6 @@ Items are tied to claims through the posts that they quote, which stay in the wi
 """
 
 import numpy as np
-from sqlite_utils import Database
 
 from bot.arrays import find
 from bot.claims.analysis import Analysis
@@ -16,6 +15,7 @@ from bot.settings import Settings
 from bot.table import Table
 from store import changes, history, items, posts
 from store.claims import Claim, Status
+from store.database import Database
 from store.items import Item, State
 from store.posts import Post
 

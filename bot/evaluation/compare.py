@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from sqlite_utils import Database
 
 from bot.arrays import Flags
 from bot.claims import clusters
@@ -16,6 +15,7 @@ from bot.claims.window import Window
 from bot.evaluation.labels import Label
 from bot.settings import Method, Settings
 from store import posts
+from store.database import Database
 from store.errors import CalmwireError
 from store.posts import END_OF_TIME
 

@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 
-from sqlite_utils import Database
-
 from bot.text.figurative import reasons
 from store import flags, posts
-from store.database import writing
+from store.database import Database, writing
 from store.errors import CalmwireError
 from store.events import Event
 from store.posts import Choice, Post

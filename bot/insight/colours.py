@@ -7,7 +7,6 @@ from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
-from sqlite_utils import Database
 
 from bot.settings import Settings
 from bot.text import counts, stance
@@ -16,6 +15,7 @@ from bot.text.tokens import tokenise
 from bot.text.words import Kind
 from store import claims, survey
 from store.claims import Shown
+from store.database import Database
 from store.posts import Post
 
 COMPARED, RIVALS = 300, 10  # witnesses of one claim, and rival claims

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from sqlite_utils import Database
 
 from bot.arrays import Flags
 from bot.insight import topics
@@ -14,6 +13,7 @@ from bot.insight.voices import Voices
 from bot.settings import Settings
 from bot.text import places
 from bot.text.phrases import Phrases
+from store.database import Database
 from store.posts import END_OF_TIME, Post
 
 LINKED_Z, LINKED_POSTS = 3.29, 5  # one chance in a thousand

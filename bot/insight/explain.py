@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from sqlite_utils import Database
-
 from bot.digest.thresholds import BEYOND_DOUBT, DOUBTED, FIRM
 from bot.insight import colours
 from bot.insight.colours import Colouring
@@ -11,6 +9,7 @@ from bot.insight.lookup import find_claim
 from bot.settings import Settings
 from store import claims, history, items
 from store.claims import Aside, Claim, Shown
+from store.database import Database
 from store.events import Event
 from store.history import Entry
 from store.items import Item

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from sqlite_utils import Database
 
 from bot.arrays import Flags
 from bot.gaps import missed
 from bot.insight import growth
 from bot.times import DAY, HOUR
 from store import posts, survey
+from store.database import Database
 from store.events import Event
 
 RECENT = 3  # intervals that growth compares with as many before; with fewer than these, the last count is repeated

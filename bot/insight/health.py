@@ -4,8 +4,6 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlite_utils import Database
-
 from bot.gaps import missed
 from bot.platforms.budget import Budget
 from bot.platforms.trouble import Trouble
@@ -14,6 +12,7 @@ from bot.times import DAY
 from store import channels, claims, items, outbox, posts, spending
 from store.channels import Channel
 from store.collection import Gap
+from store.database import Database
 from store.events import Event
 from store.items import State
 

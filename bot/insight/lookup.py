@@ -1,9 +1,8 @@
 """Finding a claim by the id that a person gave, and the ranking of a past time."""
 
-from sqlite_utils import Database
-
 from store import claims, history, posts
 from store.claims import Shown
+from store.database import Database
 from store.errors import CalmwireError
 from store.events import Event
 from store.history import Entry

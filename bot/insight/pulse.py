@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlite_utils import Database
-
 from bot.times import DAY, HOUR, MINUTE
 from store import browsing, posts
 from store.collection import Gap
+from store.database import Database
 from store.events import Event
 from store.posts import END_OF_TIME, NO_TIME
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 import numpy as np
-from sqlite_utils import Database
 
 from bot.claims.guidance import classifiers
 from bot.settings import Settings
@@ -12,6 +11,7 @@ from bot.text import intent
 from bot.text.intent import INTENTS
 from bot.text.tokens import tokenise
 from store import labels
+from store.database import Database
 from store.posts import BATCH, Post
 
 FIRST_BATCH = 500  # most callers want only a few

@@ -7,10 +7,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlite_utils import Database
-
 from store import survey
 from store.claims import Status
+from store.database import Database
 from store.survey import Report, Standing
 
 SETTLES_S = 6 * 3600

@@ -5,12 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from sqlite_utils import Database
-
 from bot.insight.lookup import find_claim
 from bot.text.plain import wording
 from store import claims, flags
-from store.database import writing
+from store.database import Database, writing
 from store.errors import CalmwireError
 from store.events import Event
 from store.flags import Asking, State

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from sqlite_utils import Database
 
 from bot.arrays import logistic
 from bot.claims import guidance
 from bot.insight.lesson import Lesson, Outcome, read
 from bot.text.linear import pack
 from store import labels, posts
-from store.database import writing
+from store.database import Database, writing
 from store.errors import CalmwireError
 from store.labels import TASKS, Labelled
 from store.posts import Post

@@ -6,7 +6,6 @@ from itertools import islice
 
 import numpy as np
 from scipy import sparse
-from sqlite_utils import Database
 
 from bot.arrays import Flags, Floats, Ints
 from bot.claims import guidance
@@ -17,6 +16,7 @@ from bot.text.plain import wording
 from bot.text.tokens import Tokens, term, tokenise
 from bot.text.words import Kind
 from store import labels, survey
+from store.database import Database
 from store.posts import END_OF_TIME, Post
 
 MOST_POSTS = 30_000  # the latest; more would change little but the wait

@@ -8,13 +8,11 @@ from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
-from sqlite_utils import Database
-
 from bot.collect.recheck import Recheck
 from bot.platforms.channel import Channel
 from bot.platforms.trouble import CallError, Trouble
 from store import channels
-from store.database import connect, prove_room
+from store.database import Database, connect, prove_room
 from store.errors import CalmwireError
 
 log = logging.getLogger(__name__)

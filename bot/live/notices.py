@@ -3,13 +3,12 @@
 import logging
 import threading
 
-from sqlite_utils import Database
-
 from bot import keys
 from bot.insight.health import Problem
 from bot.platforms.messenger import Messenger, messengers
 from bot.platforms.trouble import CallError, Trouble
 from store import channels
+from store.database import Database
 
 log = logging.getLogger(__name__)
 VARIABLE = "CALMWIRE_NOTIFY_URLS"

@@ -8,8 +8,6 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 
-from sqlite_utils import Database
-
 from bot import revisions
 from bot.engine import Engine
 from bot.insight.health import Problem, problems
@@ -21,7 +19,7 @@ from bot.platforms.trouble import Trouble
 from bot.settings import Settings, recorded, spell
 from bot.times import HOUR
 from store import channels, events, posts, removal
-from store.database import connect
+from store.database import Database, connect
 from store.errors import CalmwireError
 from store.items import Item, back_to_review
 

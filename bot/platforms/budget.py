@@ -7,13 +7,11 @@ and refunded after, so a crash in between can only overcount.
 from collections.abc import Callable
 from enum import IntEnum
 
-from sqlite_utils import Database
-
 from bot.platforms.trouble import CallError, Trouble
 from bot.settings import Settings
 from bot.times import DAY, HOUR
 from store import spending
-from store.database import writing
+from store.database import Database, writing
 from store.errors import CalmwireError
 from store.spending import Account
 

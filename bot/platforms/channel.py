@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from sqlite_utils import Database
-
 from bot.settings import Settings
+from store.database import Database
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 import requests
 import tweepy
 from requests.utils import get_environ_proxies
-from sqlite_utils import Database
 
 from bot import keys
 from bot.platforms import tweets
@@ -16,6 +15,7 @@ from bot.platforms.budget import Budget, Use
 from bot.platforms.http import NO_ANSWER, Bounded, Pause, no_answer, refusal
 from bot.platforms.trouble import LONGEST_WAIT_S, CallError, Trouble
 from bot.settings import Settings
+from store.database import Database
 from store.posts import Post
 
 HOST = "https://api.twitter.com"  # fixed in tweepy

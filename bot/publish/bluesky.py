@@ -4,7 +4,6 @@ from datetime import UTC, datetime
 from typing import Any
 
 from msgspec import Struct, field
-from sqlite_utils import Database
 
 from bot.platforms.bluesky_posts import COLLECTION
 from bot.platforms.channel import Context
@@ -12,6 +11,7 @@ from bot.platforms.trouble import CallError, Trouble
 from bot.publish import threads
 from bot.publish.bluesky_login import Login
 from bot.publish.poster import Poster
+from store.database import Database
 from store.outbox import Part
 
 

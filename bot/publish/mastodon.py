@@ -3,8 +3,6 @@
 from contextlib import suppress
 from urllib.parse import quote
 
-from sqlite_utils import Database
-
 from bot import keys
 from bot.platforms.channel import Context
 from bot.platforms.fields import from_html, seconds
@@ -14,6 +12,7 @@ from bot.platforms.trouble import CallError, Trouble
 from bot.publish import threads
 from bot.publish.outbox import Delivery
 from bot.publish.poster import Poster, same_words
+from store.database import Database
 from store.outbox import Part
 
 

@@ -3,14 +3,13 @@
 Nothing can be read back from chat or e-mail. So a message in doubt is never repeated, and the operator is told.
 """
 
-from sqlite_utils import Database
-
 from bot.platforms.channel import Context
 from bot.platforms.messenger import Messenger
 from bot.platforms.trouble import CallError, Trouble
 from bot.publish.outbox import Delivery, Outbox
 from bot.publish.threads import Limit
 from store import outbox
+from store.database import Database
 from store.items import Item
 from store.outbox import Part
 

@@ -4,14 +4,12 @@ import logging
 import secrets
 from collections.abc import Collection, Sequence
 
-from sqlite_utils import Database
-
 from bot.digest.thresholds import SUMMARY_ITEMS
 from bot.digest.wording import as_news
 from bot.platforms.channel import Channel, Context
 from bot.publish.threads import Limit, split
 from store import claims, items, outbox, posts
-from store.database import writing
+from store.database import Database, writing
 from store.items import BEGUN, Item, State
 from store.outbox import OPEN, Part
 

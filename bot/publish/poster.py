@@ -7,12 +7,11 @@ is searched for that post before it is tried again.
 import logging
 import re
 
-from sqlite_utils import Database
-
 from bot.platforms.channel import Context
 from bot.platforms.trouble import CallError, Trouble
 from bot.publish.outbox import Delivery, Outbox
 from store import outbox
+from store.database import Database
 from store.items import Item
 from store.outbox import OPEN, Part
 

@@ -2,8 +2,6 @@
 
 from datetime import UTC, datetime
 
-from sqlite_utils import Database
-
 from bot.platforms import tweets
 from bot.platforms.budget import Use
 from bot.platforms.channel import Context
@@ -11,6 +9,7 @@ from bot.platforms.trouble import CallError, Trouble
 from bot.platforms.x_api import XApi
 from bot.publish import threads
 from bot.publish.poster import CLOCK_SLACK_S, Poster, same_words
+from store.database import Database
 from store.outbox import Part
 
 PAGE = 10

@@ -8,13 +8,12 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TextIO
 
-from sqlite_utils import Database
-
 from bot.platforms.links import link_to
 from bot.settings import Settings
 from bot.text.plain import without_controls
 from bot.times import iso
 from store import browsing, claims, items
+from store.database import Database
 from store.posts import BATCH, Choice
 
 Row = tuple[object, ...]

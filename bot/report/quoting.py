@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sqlite_utils import Database
-
 from bot.digest import wording
 from bot.digest.holds import hold_post
 from bot.platforms.links import link_to
@@ -12,6 +10,7 @@ from bot.settings import Settings
 from bot.text import plain
 from store import claims, items
 from store.claims import Shown, Status
+from store.database import Database
 from store.events import Event
 from store.items import Item, State
 from store.posts import Post

@@ -5,8 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlite_utils import Database
-
 from bot.insight import requests
 from bot.insight.concerns import concerns
 from bot.insight.health import gaps_of
@@ -18,6 +16,7 @@ from bot.times import DAY
 from store import browsing, claims, items, posts
 from store.claims import Aside, Shown, Status
 from store.collection import Gap
+from store.database import Database
 from store.events import Event
 from store.posts import NO_TIME, Choice, Post
 

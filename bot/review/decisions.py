@@ -1,10 +1,8 @@
 """A person's decisions on waiting items."""
 
-from sqlite_utils import Database
-
 from bot.digest.wording import outgoing
 from store import events, items
-from store.database import writing
+from store.database import Database, writing
 from store.errors import CalmwireError
 from store.items import Item, State
 

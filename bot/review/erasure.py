@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 
-from sqlite_utils import Database
-
 from bot import revisions
 from bot.insight.health import is_silent
 from bot.settings import account, recorded
 from store import changes, events, removal
 from store.changes import Change, Why
-from store.database import writing
+from store.database import Database, writing
 from store.errors import CalmwireError
 from store.events import Event
 

@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 
-from sqlite_utils import Database
-
 from bot.insight.lookup import find_claim
 from bot.settings import recorded
 from store import claims, verdicts
-from store.database import writing
+from store.database import Database, writing
 from store.errors import CalmwireError
 from store.events import Event
 

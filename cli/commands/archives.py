@@ -4,7 +4,7 @@ import re
 import shlex
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import Annotated, NamedTuple
 
 import typer
 
@@ -15,11 +15,8 @@ from cli.importing import FILES_HELP, Files
 from cli.options import From, Json, MoodOption, SimilarityOption, Until, time_range
 from cli.output import note, print_json, progress, show
 from store import claims, events
-from store.database import connect, default_path
+from store.database import Database, connect, default_path
 from store.errors import CalmwireError
-
-if TYPE_CHECKING:
-    from sqlite_utils import Database
 
 NewEventName = Annotated[
     str | None, typer.Option("--event", metavar="NAME", help="Created if new. Default: the first file's name.")

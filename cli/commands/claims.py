@@ -1,6 +1,6 @@
 """`claims` and `explain`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -10,12 +10,10 @@ from cli.events import EventName, read_event
 from cli.options import All, ClaimId, From, Json, Search, Top, Until, claim_id, time_of, time_range
 from cli.output import STATUS_STYLES, clock, figure, note, print_json, print_json_array, print_table, show, text
 from store.claims import Shown, Status
+from store.database import Database
 from store.errors import CalmwireError
 from store.events import Event
 from store.posts import END_OF_TIME, Choice
-
-if TYPE_CHECKING:
-    from sqlite_utils import Database
 
 
 def claims(

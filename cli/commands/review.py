@@ -10,12 +10,11 @@ from cli import shapes
 from cli.events import EventName, open_event
 from cli.options import Json
 from cli.output import note, print_json_array, show
+from store.database import Database
 from store.errors import CalmwireError
 from store.events import Event
 
 if TYPE_CHECKING:
-    from sqlite_utils import Database
-
     from store.items import Item
 
 ItemIds = list[int] | None

@@ -6,10 +6,10 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from rich.console import RenderableType
 from rich.text import Text
-from sqlite_utils import Database
 
 from bot.settings import Settings
 from bot.times import DAY, HOUR, MINUTE
+from store.database import Database
 from store.events import Event
 
 T = TypeVar("T")

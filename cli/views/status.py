@@ -1,13 +1,13 @@
 """An event's state."""
 
 from rich.text import Text
-from sqlite_utils import Database
 
 from bot.insight.health import Health, Problem, budget_runs_out
 from bot.settings import Settings
 from bot.text.plain import counted
 from cli.output import clock, text
 from store.channels import Channel
+from store.database import Database
 from store.events import Event
 
 GAPS_LISTED = 10
