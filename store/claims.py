@@ -153,23 +153,29 @@ def ranked(
     names = choice.parameters(event) | {"limit": limit or -1}
     order = f"order by tier % {PAST_TIER}, score desc, claims.id" if across_windows else _RANKED
     eligible = (
-        "select id from claims where event = :event and merged_into is null and status = coalesce(:status, status)"
+        "event = :event and merged_into is null and status = coalesce(:status, status)"
         " and last_at >= :start and first_at < :until"
     )
 
-    def top(seqs: str | None) -> list[Shown]:
-        holds = f"and id in (select claim from ({seqs}) cross join members on event = :event and post = seq)"
-        ids = f"{eligible} {holds if seqs else ''} {order} limit :limit"
-        sql = f"{_SHOWN} where claims.event = :event and claims.id in ({ids}) {order}"
+    def top(ids: str) -> list[Shown]:
+        sql = f"{_SHOWN} where claims.event = :event and claims.id in ({ids} {order} limit :limit) {order}"
         return list(map(_shown, db.execute(sql, names)))
 
+    def having(seqs: str) -> str:
+        return f"{every} and id in (select claim from ({seqs}) cross join members on event = :event and post = seq)"
+
+    # A long event has many times more claims than its window, and those rank last. So a short list looks there first.
+    every = f"select id from claims where {eligible}"
+    first = every if across_windows else f"select id from {_IN_WINDOW} where {eligible} and current"
+    if limit and not choice.search and len(found := top(first)) == limit:
+        return found
     if limit and is_common(db, choice, _COMMON):
-        leading = f"{eligible} {order} limit {_LEADING} * :limit"
+        leading = f"{first} {order} limit {_LEADING} * :limit"
         theirs = f"select post from members indexed by members_by_claim where event = :event and claim in ({leading})"
         # The plus makes it one pass over the search index, and not a search for each post.
-        if len(found := top(f"select seq from ({choice.seqs()}) where +seq in ({theirs})")) == limit:
+        if len(found := top(having(f"select seq from ({choice.seqs()}) where +seq in ({theirs})"))) == limit:
             return found
-    return top(choice.seqs() if choice.search else None)
+    return top(having(choice.seqs()) if choice.search else every)
 
 
 def holding(db: Database, event: int, seqs: Sequence[int]) -> dict[int, tuple[int, str]]:
@@ -189,7 +195,7 @@ def get(db: Database, event: int, claim: int) -> Shown | None:
 
 def rank(db: Database, event: int, claim: Claim) -> int:
     """The place of a current claim, counting from one."""
-    sql = "select count(*) from claims where event = ? and current and (tier, -score, id) <= (?, ?, ?)"
+    sql = f"select count(*) from {_IN_WINDOW} where event = ? and current and (tier, -score, id) <= (?, ?, ?)"
     return int(db.execute(sql, [event, claim.tier, -claim.score, claim.id]).fetchone()[0])
 
 

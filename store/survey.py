@@ -10,13 +10,15 @@ from store.database import Database
 from store.posts import COLUMNS, Post
 
 _JUDGED = f"status in ('{Status.CONFIRMED}', '{Status.REJECTED}')"
+# The few claims that others have spoken to. SQLite uses their index only where a query repeats its words.
+_EXAMINED = "merged_into is null and (witnesses > 2 or rival != 0 or status = 'confirmed' or status = 'rejected')"
 _STANDING = f"""
     claims.event, status, aside = '{Aside.OUTDATED}', max(witnesses - 1, 0),
     iif(rival, coalesce((select witnesses from claims as other where event = claims.event and id = claims.rival), 0), 0)
 """
 _SETTLED = f"""
-    ({_JUDGED} or (witnesses > 2 or rival != 0) and aside not in ('{Aside.MOODY}', '{Aside.OFF_TOPIC}'))
-    and merged_into is null and ({_JUDGED} or {{at}} <= analysed_at - :age)
+    {_EXAMINED}
+    and ({_JUDGED} or aside not in ('{Aside.MOODY}', '{Aside.OFF_TOPIC}') and {{at}} <= analysed_at - :age)
 """
 
 
@@ -79,10 +81,13 @@ def voices(db: Database, event: int, since: int, until: int, limit: int) -> list
 
 def rivals(db: Database, event: int, claim: int, rival: int) -> list[int]:
     """The claims at odds with this one: its rival, and those whose rival is either. The most witnessed come first."""
-    sql = (
-        "select id from claims where event = :event and merged_into is null and id != :claim"
-        " and (id = :rival or rival != 0 and rival in (:claim, :rival)) order by id != :rival, witnesses desc, id"
-    )
+    sql = f"""
+        select id from (
+            select id, witnesses from claims where event = :event and id = :rival and merged_into is null
+            union select id, witnesses from claims indexed by claims_examined
+            where event = :event and {_EXAMINED} and rival != 0 and rival in (:claim, :rival))
+        where id != :claim order by id != :rival, witnesses desc, id
+    """
     return [id for (id,) in db.execute(sql, {"event": event, "claim": claim, "rival": rival})]
 
 
@@ -118,7 +123,7 @@ def settled_reports(db: Database, age: int, source_ids: Sequence[str]) -> list[R
 def crowd(db: Database, age: int) -> Counter[Standing]:
     """The witnesses of every event's settled claims, by how those have fared."""
     sql = (
-        f"select {_STANDING}, sum(witnesses) from events cross join claims on claims.event = events.id"
-        f" where {_SETTLED.format(at='first_at')} group by 1, 2, 3, 4, 5"
+        f"select {_STANDING}, sum(witnesses) from events cross join claims indexed by claims_examined"
+        f" on claims.event = events.id where {_SETTLED.format(at='first_at')} group by 1, 2, 3, 4, 5"
     )
     return Counter({Standing(*claim): witnesses for *claim, witnesses in db.execute(sql, {"age": age})})

@@ -8,3 +8,6 @@ insert into tallies
     from members cross join posts on seq = post group by members.event, source_id;
 
 create index tallies_leading on tallies (event, witnessed, posts) where witnessed > 2;
+
+create index claims_examined on claims (event)
+    where merged_into is null and (witnesses > 2 or rival != 0 or status = 'confirmed' or status = 'rejected');
