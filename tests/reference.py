@@ -47,7 +47,7 @@ def page():
 
 def _row(parameter):
     """How it is typed, and what it means."""
-    choices = [f"`{choice}`" for choice in parameter.type_descriptor.choices or ()]
+    choices = [f"`{choice}`" for choice in getattr(parameter.type, "choices", ())]
     value = parameter.metavar or ("NAME" if choices else "")
     if parameter.param_type_name == "option":
         typed = f"{', '.join(parameter.opts)} {value}".strip()

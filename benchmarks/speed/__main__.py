@@ -18,7 +18,7 @@ from benchmarks.speed.timing import Cost, measure
 CALMWIRE = Path(sys.executable).with_name("calmwire")
 IMPORTS = [sys.executable, "-c", "import typer, rich.table, sqlite_utils"]
 PAPER = 986_560
-QUICK = "claims", "explain {top}", "sources", "status", "posts --search flood", "claims --search flood", "--help"
+QUICK = "claims", "explain ID", "sources", "status", "posts --search flood", "claims --search flood", "--help"
 OTHERS = "requests", "concerns", "forecast", "report --out r.html", "claims --all --json", "export posts --out p.csv"
 
 
@@ -57,18 +57,27 @@ class Bench:
         row("`import`", self.ours("import", self.stream))
         cost = self.ours("replay", self.stream)
         row("`replay`, on the clock", cost, f"{cost.seconds / theirs.seconds:.2f} of the baseline's time")
+        self.after_the_clock = self.quick()
         tenth = self.ours("replay", self.made(self.posts // 10), "--once", runs=3)
         whole = self.ours("replay", self.stream, "--once", runs=3)
         row("`replay --once`", whole, f"{theirs.seconds / whole.seconds:.1f} times as fast as the baseline")
         row("The same, a tenth", tenth, f"A post of the whole takes {whole.seconds / tenth.seconds / 10:.2f} as long")
         return tenth, whole
 
+    def quick(self) -> tuple[Cost, dict[str, Cost]]:
+        """The yardstick's import, and each command that must answer at once, on the database as it stands."""
+        top = json.loads(measure([CALMWIRE, "claims", "--top=1", "--json"], self.database).output)[0]["id"]
+        costs = {
+            words: measure([CALMWIRE, *words.replace("ID", str(top)).split()], self.database, runs=9) for words in QUICK
+        }
+        return measure(IMPORTS, self.database, runs=9), costs
+
     def commands(self) -> None:
-        top = json.loads(measure([CALMWIRE, "claims", "--json"], self.database).output)[0]["id"]
-        imports = row("Importing typer, rich.table and sqlite_utils", measure(IMPORTS, self.database, runs=9))
-        for words in QUICK:
-            cost = measure([CALMWIRE, *words.format(top=top).split()], self.database, runs=9)
-            row(f"`{words.format(top='ID')}`", cost, f"{cost.seconds / imports.seconds:.2f} of that import")
+        (imports, costs), (imports_then, clocked) = self.quick(), self.after_the_clock
+        row("Importing typer, rich.table and sqlite_utils", imports)
+        for words, cost in costs.items():
+            ratio, then = cost.seconds / imports.seconds, clocked[words].seconds / imports_then.seconds
+            row(f"`{words}`", cost, f"{ratio:.1f} of that import's time; {then:.1f} after the replay on the clock")
         for words in OTHERS:
             row(f"`{words.partition(' --out')[0]}`", measure([CALMWIRE, *words.split()], self.database))
 

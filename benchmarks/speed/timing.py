@@ -51,4 +51,4 @@ def _run(command: list[str], database: Path) -> Cost:
     # Sampling can miss a peak, but the system knows that of the largest process.
     largest = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     with output.open() as printed:
-        return Cost(seconds, max(peak[0], largest) / 1e6, printed.read(100_000))
+        return Cost(seconds, max(peak[0], largest) / 1e6, printed.read(1_000_000))
