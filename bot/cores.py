@@ -21,6 +21,10 @@ WORTH_A_THREAD = 8000  # rows
 _job: Callable[[Any], Any]  # in a worker process
 
 
+class WorkerStopped(CalmwireError):
+    pass
+
+
 @cache
 def available() -> int:
     from loky import cpu_count  # which heeds a container's limit
@@ -79,7 +83,9 @@ def processes(job: Callable[[A], B], count: int) -> Iterator[Callable[[A], Futur
     try:
         yield begin
     except BrokenExecutor:
-        raise CalmwireError("A worker process was stopped, perhaps for lack of memory. Free some.") from None
+        raise WorkerStopped(
+            "A worker process was stopped, perhaps for lack of memory. Free some, or set LOKY_MAX_CPU_COUNT=1."
+        ) from None
     finally:
         for future in list(begun):
             future.cancel()

@@ -65,8 +65,6 @@ def main() -> None:
         _fail("An argument or setting does not fit the system's encoding. Set the locale and the terminal to UTF-8.")
     except OSError as error:
         _fail(f"{error.filename or 'A file'} cannot be used: {error.strerror}. Check the path and its permissions.")
-    finally:
-        gc.freeze()  # or Python searches every object for cycles as it exits
 
 
 def _fail(message: str) -> None:

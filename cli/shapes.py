@@ -112,12 +112,12 @@ def status(event: Event, state: Health, trouble: list[Problem], settings: Settin
         "items": state.items,
         "gaps": [
             {"from": iso(gap.start, zone), "to": iso(gap.end, zone), "reason": gap.reason}
-            | {"platform": gap.channel.split()[0], "channel": gap.channel, "fillable": bool(gap.until_id or not gap.id)}
+            | {"platform": gap.platform, "channel": gap.channel, "fillable": bool(gap.until_id or not gap.id)}
             for gap in state.gaps
         ],
         "errors": state.errors,
         "platforms": [
-            {"platform": each.name.split()[0], "channel": each.name, "sends": bool(each.sends), "error": each.error}
+            {"platform": each.platform, "channel": each.name, "sends": bool(each.sends), "error": each.error}
             | {"last_success_at": iso(each.ok_at, zone), "failing_since": iso(each.failing_since, zone)}
             for each in state.channels
         ],

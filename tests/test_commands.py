@@ -281,9 +281,24 @@ def test_help_loads_nothing_heavy(words):
 
 def test_the_commands_that_read_load_nothing_heavy():
     run("demo")
-    for words in ("claims --search flood", "explain 1", "sources", "status", "requests", "forecast"):
-        assert not loaded_by(*words.split()) & HEAVY, words
+    for words in (
+        "claims --search flood",
+        "posts --search flood",
+        "explain 1",
+        "sources",
+        "status",
+        "requests",
+        "forecast",
+    ):
+        assert not loaded_by(*words.split()) & {"pydantic", "sqlite_utils", *HEAVY}, words
 
 
 def test_help_cuts_no_summary_short():
     assert "replay" in (shown := calmwire("--help").stdout) and not re.search(r"\w\.\.\.$", shown, re.MULTILINE)
+
+
+def test_the_monitor_says_when_an_event_was_never_started():
+    run("demo")
+    run("init", "flood", "-k", "flood")
+    done = calmwire("status", "--check", fails=True)
+    assert (done.returncode, done.stdout) == (2, "CRITICAL flood: It has never been collected. Start `calmwire run`.\n")

@@ -178,4 +178,4 @@ def test_every_path_that_is_named_exists():
         for path in named.findall(file.read_text(encoding="utf-8"))
         if not any(ROOT.glob(path))
     ]
-    assert [each for each in missing if not each.endswith("/speed.py")] == []  # the page of benchmarks still names it
+    assert missing == []

@@ -88,7 +88,7 @@ class Forecaster:
         if gaps := missed(self._db, self._event, now, self._start):
             brought = survey.platform_volume(self._db, self._event, self._start, self._end)
             for gap in gaps:
-                if brought.get(gap.channel.split()[0], 0) >= MAIN_PLATFORM * sum(brought.values()):
+                if brought.get(gap.platform, 0) >= MAIN_PLATFORM * sum(brought.values()):
                     missing |= (self._starts < gap.end) & (self._starts + self._step > gap.start)
         return missing
 

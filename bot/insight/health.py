@@ -97,7 +97,7 @@ def problems(db: Database, event: Event, settings: Settings, now: int, *, inside
                 channel.trouble in (Trouble.KEYS, Trouble.ACCOUNT) or now - (channel.failing_since or now) >= LASTING_S
             )
             # Channels of one server that fail alike are one problem.
-            server = channel.name if channel.name.startswith(("rss", "apprise")) else channel.name.split()[0]
+            server = channel.name if channel.name.startswith(("rss", "apprise")) else channel.platform
             key = f"{server} {channel.sends} {channel.trouble in (Trouble.KEYS, Trouble.ACCOUNT)}"
             found.append(Problem(key, f"{channel.name}: {channel.error}.", 2 if due else 1, due))
     for number, destination, state in outbox.astray(db, event.id, now - settings.window):

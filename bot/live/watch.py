@@ -9,6 +9,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from bot import revisions
+from bot.cores import WorkerStopped
 from bot.engine import Engine
 from bot.insight.health import Problem, problems
 from bot.live import plan
@@ -69,6 +70,8 @@ class Watch:
                 with closing(connect(self._path)) as db:
                     self._work(db, announce)
                 fault = None
+            except WorkerStopped as error:
+                fault = f"{error} Nothing is sent meanwhile."
             except (sqlite3.Error, CalmwireError) as error:
                 fault = f"The database cannot be used: {error}. Check the disk. Nothing is sent meanwhile."
             except Exception as error:

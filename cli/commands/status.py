@@ -47,8 +47,11 @@ def _check(name: str | None, now: int, json: bool) -> int:
     from bot.insight.health import Problem, problems
 
     try:
-        db, found = connect(default_path()), []
-        for each in [name] if name else list(settings.load()) or [events.get(db, None).name]:
+        db, found, configured = connect(default_path()), [], [] if name else list(settings.load())
+        for each in [name] if name else configured or [events.get(db, None).name]:
+            if configured and not events.find(db, each):
+                found.append((each, Problem("database", "It has never been collected. Start `calmwire run`.")))
+                continue
             event = events.get(db, each)
             found += [(each, problem) for problem in problems(db, event, settings.recorded(event.settings), now)]
     except CalmwireError as error:
