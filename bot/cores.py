@@ -18,6 +18,7 @@ A = TypeVar("A")
 B = TypeVar("B")
 MOST = 4  # more gain little, and each process takes memory
 WORTH_A_THREAD = 8000  # rows
+_lent: list[int] = []  # the cores that worker processes are using
 _job: Callable[[Any], Any]  # in a worker process
 
 
@@ -33,14 +34,14 @@ def available() -> int:
 
 
 def threads_for(rows: int) -> int:
-    return available() if rows >= WORTH_A_THREAD else 1
+    return max(available() - sum(_lent), 1) if rows >= WORTH_A_THREAD else 1
 
 
 def in_threads(job: Callable[[A], B], parts: list[A]) -> list[B]:
     """For jobs that numpy and scipy do, as those let other threads run."""
-    if len(parts) < 2:
+    if len(parts) < 2 or (threads := threads_for(WORTH_A_THREAD)) == 1:
         return list(map(job, parts))
-    with ThreadPoolExecutor(available()) as pool:
+    with ThreadPoolExecutor(threads) as pool:
         return list(pool.map(job, parts))
 
 
@@ -80,6 +81,7 @@ def processes(job: Callable[[A], B], count: int) -> Iterator[Callable[[A], Futur
         begun.add(future := pool.submit(_work, part))
         return cast(Future[B], future)
 
+    _lent.append(count)
     try:
         yield begin
     except BrokenExecutor:
@@ -87,6 +89,7 @@ def processes(job: Callable[[A], B], count: int) -> Iterator[Callable[[A], Futur
             "A worker process was stopped, perhaps for lack of memory. Free some, or set LOKY_MAX_CPU_COUNT=1."
         ) from None
     finally:
+        _lent.remove(count)
         for future in list(begun):
             future.cancel()
         pool.shutdown()

@@ -11,9 +11,10 @@ from bot.cores import beside
 from bot.digest import follow_ups, news, officials
 from bot.digest.desk import Desk, remembered
 from bot.settings import Settings
+from bot.table import Table
 from store import events, outbox, verdicts
 from store.claims import Status
-from store.database import Database, reading, writing
+from store.database import Database, data_version, reading, writing
 from store.items import Item
 
 
@@ -43,15 +44,21 @@ class Engine:
             told, judged = remembered(db, self._event, settings, now), verdicts.every(db, self._event)
             pinned = {item.post for item in told}.union(*(verdict.posts for verdict in judged)) - {0}
             seen, own = {item.post for item in told if item.seen}, outbox.published_ids(db)
-            posts, start = self._window.slide(db, now, pinned, seen, own), self._window.start
-            upcoming = self._window.slide(db, then, pinned, seen, own) if self._lookahead and then else None
+
+            def slide(end: int) -> tuple[Table, int]:
+                return self._window.slide(db, end, pinned, seen, own), self._window.start
+
+            if self._lookahead:
+                posts, start, foreseen = self._lookahead.step(slide, now, then, (pinned, seen, own, data_version(db)))
+            else:
+                (posts, start), foreseen = slide(now), None
         latest_words = {
             item.post: Told.AS_A_CHANGE if item.outcome == Status.SUPERSEDED else Told.AS_NEWS
             for item in told
             if item.seen and item.outcome != Status.DISPUTED
         }
-        clustered = self._lookahead.step(posts, upcoming) if self._lookahead and upcoming else None
-        grouping = group(posts, clustered or clusters.of(posts, settings), settings, latest_words, judged)
+        clustered = foreseen.result() if foreseen else clusters.of(posts, settings)
+        grouping = group(posts, clustered, settings, latest_words, judged)
         # The claims are scored while their posts are written.
         with (
             beside(lambda: analyse(posts, grouping, settings, judged), len(posts)) as scored,
@@ -65,6 +72,7 @@ class Engine:
                 events.revise(db, self._event)
             anchors = {item.claim: item.post for item in told if item.kind == "claim"}
             analysis = ledger.record(db, ledger.place(db, posts, grouping, start, anchors), scored())
+            ledger.save_sources(db, may_wait=bool(self._lookahead and then is not None))
             new = [] if quiet else self._choose(db, analysis, now, digest)
         self._ledger = ledger
         return new

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from dataclasses import replace
 from datetime import datetime
-from itertools import pairwise
+from itertools import zip_longest
 
 from bot import cores
 from bot.claims import lookahead
@@ -83,7 +83,7 @@ def replay(
     in_a_hurry = not pace and len(times) >= MANY_TICKS and cores.available() > 1
     with lookahead.started(settings) if in_a_hurry else nullcontext() as ahead:
         engine, before = Engine(event.id, settings, lookahead=ahead), span[0]
-        for done, (now, then) in enumerate(pairwise([*times, times[-1]]), 1):
+        for done, (now, then) in enumerate(zip_longest(times, times[1:]), 1):
             if pace:
                 pace.wait(min(now - before, max(LONGEST_LULL_S, settings.digest_every)))
             told, before = engine.tick(db, now, digest=ticks[now], then=then), now

@@ -37,7 +37,7 @@ def test_every_path_for_large_events_gives_the_same_result(monkeypatch, seed, se
     ):
         monkeypatch.setattr(module, name, least)
     assert stored(busy_event(seed).replay(**settings)) == plain
-    assert "once" in settings or sum(map(bool, foreseen)) > len(foreseen) / 2
+    assert "once" in settings or sum(bool(clusters) for *_, clusters in foreseen) > len(foreseen) / 2
 
 
 def test_a_worker_that_dies_gives_a_plain_error():

@@ -38,7 +38,7 @@ def _run(command: list[str], database: Path) -> Cost:
         )
 
         def watch() -> None:
-            while not ended.wait(0.05):
+            while not ended.wait(0.25):
                 with suppress(psutil.Error):
                     peak[0] = max(peak[0], sum(each.memory_info().rss for each in [process, *process.children(True)]))
 

@@ -17,6 +17,7 @@ from store import claims as stored
 from store import tallies
 from store.database import Database
 
+UNSAVED_TICKS = 16
 MEMBER = {"post": int, "claim": int, "role": int}
 _ROLE_NAMES = np.array([role.name.lower() for role in Role], object)
 _VERDICTS = [stored.Status.CONFIRMED.value, stored.Status.REJECTED.value]
@@ -40,6 +41,7 @@ class Ledger:
         members = [(post, claim, Role[role.upper()]) for post, claim, role in stored.current_members(db, event)]
         self._members = Table.of(MEMBER, members)
         self._sources, self._flags = Table.of(SOURCE), Table.of(flagging.FLAG)
+        self._unsaved: list[Table] = []  # the sources that each tick changed
 
     def place(self, db: Database, posts: Table, grouping: Grouping, start: int, anchors: Mapping[int, int]) -> Placing:
         """Give the claims their ids, and store which posts each has. `anchors` maps told claims' ids to their posts."""
@@ -68,7 +70,8 @@ class Ledger:
         _remember(claims, placing, analysis)
         claims["tier"] = claims["tier"] % stored.PAST_TIER + stored.PAST_TIER * (claims["last_at"] < placing.start)
         stored.save(db, self._event, _changed(claims, placing.before, CLAIM).rows(CLAIM))
-        self._save_sources(db, analysis.sources)
+        known = _rows_with(self._sources, "key", analysis.sources["key"])
+        self._unsaved.append(_changed(analysis.sources, known, ["key", "sensitivity", "reliability"]).only(*SOURCE))
         self._claims, self._sources = claims, analysis.sources
         return replace(analysis, claims=claims)
 
@@ -79,10 +82,12 @@ class Ledger:
         with tallies.kept(db, self._event, np.sort(members["post"][recast]).tolist()):
             stored.save_members(db, self._event, moved.rows(MEMBER))
 
-    def _save_sources(self, db: Database, sources: Table) -> None:
-        known = _rows_with(self._sources, "key", sources["key"])
-        changed = _changed(sources, known, ["key", "sensitivity", "reliability"])
-        rows = changed.rows(["id", "sensitivity", "reliability"])
+    def save_sources(self, db: Database, *, may_wait: bool) -> None:
+        """No tick reads sources' scores, and each moves most of them a little. So a replay saves only every few."""
+        if may_wait and len(self._unsaved) < UNSAVED_TICKS:
+            return
+        changed, self._unsaved = Table.join(self._unsaved[::-1]), []
+        rows = changed.take(number(changed["key"])[1]).rows(["id", "sensitivity", "reliability"])
         stored.save_sources(db, self._event, sorted(rows, key=itemgetter(0)))
 
     def _match(
