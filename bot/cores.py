@@ -74,11 +74,14 @@ def processes(job: Callable[[A], B], count: int) -> Iterator[Callable[[A], Futur
 
     # A worker imports nothing from the current folder, and leaves a core to each other process.
     env = {"PYTHONSAFEPATH": "1", "LOKY_MAX_CPU_COUNT": str(max(available() - count, 1))}
-    pool = ProcessPoolExecutor(count, initializer=_begin, initargs=(job, os.getpid(), gc.get_threshold()[0]), env=env)
+    pool = ProcessPoolExecutor(
+        count, initializer=_set_up_worker, initargs=(job, os.getpid(), gc.get_threshold()[0]), env=env
+    )
     begun: WeakSet[Future[B]] = WeakSet()
 
     def begin(part: A) -> Future[B]:
-        begun.add(future := pool.submit(_work, part))
+        with _interrupts_held():
+            begun.add(future := pool.submit(_work, part))
         return cast(Future[B], future)
 
     _lent.append(count)
@@ -95,7 +98,18 @@ def processes(job: Callable[[A], B], count: int) -> Iterator[Callable[[A], Futur
         pool.shutdown()
 
 
-def _begin(job: Callable[[Any], Any], parent: int, gc_threshold: int) -> None:
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A worker that starts meanwhile inherits this, so Ctrl-C cannot catch it before it has been set up."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT]) if os.name == "posix" else None
+    try:
+        yield
+    finally:
+        if before is not None:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _set_up_worker(job: Callable[[Any], Any], parent: int, gc_threshold: int) -> None:
     global _job
     _job = job
     gc.set_threshold(gc_threshold)

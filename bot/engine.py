@@ -71,7 +71,7 @@ class Engine:
             if quiet:  # a drill that is still running must read the claims again
                 events.revise(db, self._event)
             anchors = {item.claim: item.post for item in told if item.kind == "claim"}
-            analysis = ledger.record(db, ledger.place(db, posts, grouping, start, anchors), scored())
+            analysis = ledger.record(db, ledger.assign(db, posts, grouping, start, anchors), scored())
             ledger.save_sources(db, may_wait=bool(self._lookahead and then is not None))
             new = [] if quiet else self._choose(db, analysis, now, digest)
         self._ledger = ledger

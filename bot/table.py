@@ -44,6 +44,10 @@ class Table:
         """These rows. A column is copied only when it is first read."""
         return Table({name: _Taken(column, places) for name, column in self._columns.items()})
 
+    def copied(self) -> "Table":
+        """With every column read, so that the table which the rows were taken from can be freed."""
+        return self.only(*self._columns)
+
     def only(self, *names: str) -> "Table":
         return Table({name: self[name] for name in names})
 

@@ -16,7 +16,7 @@ from store.database import Database
 from store.errors import CalmwireError
 
 FILES_HELP = "Posts as JSON, CSV or xlsx from any usual tool, compressed or not; a folder; or - for standard input."
-Files = Annotated[list[Path], typer.Argument(metavar="FILE", help=FILES_HELP)]
+Files = Annotated[list[Path], typer.Argument(metavar="FILE...", help=FILES_HELP)]
 Column = Annotated[
     list[str] | None,
     typer.Option(metavar="FIELD=NAME", help=f"The column that holds a field: {', '.join(MAPPABLE)}. May be repeated."),

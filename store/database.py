@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
 
@@ -26,15 +26,15 @@ def default_path() -> Path:
     return path_from("CALMWIRE_DB", "calmwire.db")
 
 
-def connect(path: Path, *, create: bool = False, any_thread: bool = False) -> Database:
-    """Open the file at the current format. Unless it is for `any_thread`, it works only on the one that opened it."""
+def connect(path: Path, *, create: bool = False) -> Database:
+    """Open the file at the current format. A connection is for one thread at a time."""
 
     if not create and not path.exists():
         raise CalmwireError(
             f"There is no database at {path}. Run `calmwire demo`, `replay` or `run` first, or set CALMWIRE_DB."
         )
     try:
-        db = sqlite3.connect(path, timeout=BUSY_TIMEOUT_S, isolation_level=None, check_same_thread=not any_thread)
+        db = sqlite3.connect(path, timeout=BUSY_TIMEOUT_S, isolation_level=None, check_same_thread=False)
         _migrate(db, path)
     except sqlite3.DatabaseError as error:
         raise CalmwireError(f"Cannot open the database {path}: {error}. Check CALMWIRE_DB.") from error
@@ -43,13 +43,15 @@ def connect(path: Path, *, create: bool = False, any_thread: bool = False) -> Da
 
 
 @contextmanager
-def in_bulk(db: Database) -> Iterator[Database]:
-    """Another connection, which threads may use in turn. Its commits are all on the disk once it is closed."""
-    path = Path(db.execute("pragma database_list").fetchone()[2])
-    with closing(connect(path, any_thread=True)) as own, small_cache(own, 16):
-        trade_durability_for_speed(own)
-        yield own
-        own.execute("pragma wal_checkpoint")
+def in_bulk(db: Database) -> Iterator[None]:
+    """For many commits, which then reach the disk together at the end."""
+    before = {name: db.execute(f"pragma {name}").fetchone()[0] for name in ("synchronous", "wal_autocheckpoint")}
+    trade_durability_for_speed(db)
+    with small_cache(db, 16):
+        yield
+    db.execute("pragma wal_checkpoint")
+    for name, value in before.items():
+        db.execute(f"pragma {name} = {value:d}")
 
 
 def trade_durability_for_speed(db: Database) -> None:

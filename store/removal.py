@@ -34,12 +34,12 @@ def delete(db: Database, event: int, seqs: Sequence[int]) -> None:
 
 def unlink(db: Database, event: int, seqs: Sequence[int], same: Mapping[int, int]) -> None:
     """Drop the rows that refer to these posts, or pass them to the new seq of one that says the `same`."""
-    for table in _tables(db, "event", "post") - set(_MENDED):
-        sql = f"update or ignore [{table}] set post = ? where event = {event:d} and post = ?"
-        db.executemany(sql, [(new, old) for old, new in same.items()])
-        sql = f"delete from [{table}] where event = :event and post in {_GOING}"
-        db.execute(sql, {"event": event, "seqs": json.dumps(seqs)})
-    tallies.count(db, event, list(same.values()), 1)
+    with tallies.kept(db, event, list(same.values())):
+        for table in _tables(db, "event", "post") - set(_MENDED):
+            sql = f"update or ignore [{table}] set post = ? where event = {event:d} and post = ?"
+            db.executemany(sql, [(new, old) for old, new in same.items()])
+            sql = f"delete from [{table}] where event = :event and post in {_GOING}"
+            db.execute(sql, {"event": event, "seqs": json.dumps(seqs)})
     events.revise(db, event)
 
 

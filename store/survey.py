@@ -22,7 +22,7 @@ _SETTLED = f"""
 """
 
 
-class Standing(NamedTuple):
+class Outcome(NamedTuple):
     """How a claim has fared."""
 
     event: int
@@ -32,12 +32,12 @@ class Standing(NamedTuple):
     against: int  # witnesses of its rival
 
 
-class Report(NamedTuple):
+class Witnessed(NamedTuple):
     """A claim that a source witnessed."""
 
     platform: str
     source_id: str
-    claim: Standing
+    claim: Outcome
 
 
 def volume(
@@ -100,7 +100,7 @@ def platforms(db: Database, event: int, source_ids: Sequence[str]) -> dict[str, 
     return dict(db.execute(sql, [event, json.dumps(source_ids)]).fetchall())
 
 
-def settled_reports(db: Database, age: int, source_ids: Sequence[str]) -> list[Report]:
+def settled_reports(db: Database, age: int, source_ids: Sequence[str]) -> list[Witnessed]:
     """In every event, the sources' reports that were examined by others and are this old, or that a reviewer judged.
 
     A post that several events hold counts once.
@@ -117,13 +117,13 @@ def settled_reports(db: Database, age: int, source_ids: Sequence[str]) -> list[R
         """,
         {"age": age, "sources": json.dumps(source_ids)},
     )
-    return list({(its, id): Report(its, source, Standing(*claim)) for its, id, source, *claim in rows}.values())
+    return list({(its, id): Witnessed(its, source, Outcome(*claim)) for its, id, source, *claim in rows}.values())
 
 
-def crowd(db: Database, age: int) -> Counter[Standing]:
+def crowd(db: Database, age: int) -> Counter[Outcome]:
     """The witnesses of every event's settled claims, by how those have fared."""
     sql = (
         f"select {_STANDING}, sum(witnesses) from events cross join claims indexed by claims_examined"
         f" on claims.event = events.id where {_SETTLED.format(at='first_at')} group by 1, 2, 3, 4, 5"
     )
-    return Counter({Standing(*claim): witnesses for *claim, witnesses in db.execute(sql, {"age": age})})
+    return Counter({Outcome(*claim): witnesses for *claim, witnesses in db.execute(sql, {"age": age})})

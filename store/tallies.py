@@ -25,7 +25,7 @@ def count(db: Database, event: int, seqs: Sequence[int], sign: int) -> None:
             cross join members on members.event = :event and post = value cross join posts on seq = post
             group by source_id)
         where true on conflict do update set posts = posts + excluded.posts, witnessed = witnessed + excluded.witnessed,
-            reports = reports || excluded.reports
+            reports = reports || excluded.reports, source = iif(:sign > 0, excluded.source, source)
         """,
         {"event": event, "seqs": json.dumps(seqs), "sign": sign},
     )

@@ -302,3 +302,15 @@ def test_the_monitor_says_when_an_event_was_never_started():
     run("init", "flood", "-k", "flood")
     done = calmwire("status", "--check", fails=True)
     assert (done.returncode, done.stdout) == (2, "CRITICAL flood: It has never been collected. Start `calmwire run`.\n")
+
+
+def test_a_command_leaves_everything_in_the_one_file(folder):
+    for words in ("demo", "verdict reject 9", "export posts --out posts.csv", "replay posts.csv", "claims"):
+        calmwire(*words.split())
+        assert [file.name for file in folder.glob("calmwire.db*")] == ["calmwire.db"], words
+
+
+def test_an_archive_can_be_replayed_with_no_database_file(folder, monkeypatch):
+    monkeypatch.setenv("CALMWIRE_DB", ":memory:")
+    path = archive(folder / "posts.jsonl", [tweet(1, "Mill Street bridge is closed")])
+    assert "1 new" in calmwire("replay", path, "--once").stderr

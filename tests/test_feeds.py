@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from conftest import ask, calmwire
 from daemons import Daemon, stored
 from fake_server import stamp
 from fake_site import alert, atom, elements
@@ -278,3 +279,13 @@ def test_a_feeds_key_comes_from_the_environment_and_each_dead_feed_gets_a_notice
 def test_an_officials_bare_headline_is_told(site, title):
     site.add(title)
     assert watching(site).round().items(title)
+
+
+def test_an_update_that_restates_two_alerts_is_tallied_once_and_can_be_erased(site):
+    site.pages["/feed"] = embedded(alert("a", ORDER), alert("b", ORDER))
+    daemon = watching(site).round()
+    site.pages["/feed"] = alert("c", ORDER, ["a", "b"], msgType="Update")
+    daemon.round().digest()
+    assert [source["posts"] for source in ask("sources")] == [1]
+    calmwire("erase", "--account", site.feed, "--yes")
+    assert ask("sources") == []

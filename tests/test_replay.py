@@ -14,7 +14,7 @@ from bot.engine import Engine
 from bot.replay import Pace, replay
 from bot.settings import Method, Mood, Settings, Similarity
 from cli.main import app
-from store import events, posts
+from store import claims, events, posts
 
 SEEDS = range(4)
 SHORT = {"window": 3600}
@@ -199,3 +199,14 @@ def test_nothing_is_said_of_a_time_or_an_order_that_the_file_does_not_give(day, 
     assert shown in said and "1970" not in said
     assert {claim["status"] for claim in ask("claims", "--all") if "bridge" in claim["text"]} == {"disputed"}
     assert imported(json.dumps(ask("posts", "--all")), event="notes").said.count("0 new, 6 duplicates") == 1
+
+
+def test_a_source_is_listed_under_its_latest_name():
+    story = Story()
+    story.say(0, "Mill Street bridge is closed", "did:plc:abc")
+    story.say(30, "A shelter is open at Hilltop School", "did:plc:abc")
+    story.posts[1] = story.posts[1]._replace(source="county.test")
+    story.replay()
+    assert [(each.source, each.posts) for each in claims.sources(story.db, story.event.id, None)] == [
+        ("county.test", 2)
+    ]

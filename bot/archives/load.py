@@ -54,16 +54,16 @@ def load(
     """Keeps every good row. `progress` gets the bytes read and their total, and `on_skip` each skipped row."""
     reading = _Reading(paths, hints or Hints(), on_skip)
     tally, found = reading.tally, reading.posts()
-    with in_bulk(db) as own, ThreadPoolExecutor(1) as finisher:
+    with in_bulk(db), ThreadPoolExecutor(1) as finisher:
         finished: Future[None] | None = None
         while batch := list(islice(found, posts.BATCH)):
             if finished:
                 finished.result()
-            event = events.use(own, name).id
+            event = events.use(db, name).id
             with ExitStack() as transaction:
-                add = transaction.enter_context(posts.adding(own, event))
+                add = transaction.enter_context(posts.adding(db, event))
                 added = add(batch)
-                if added < len(batch) and (clashing := ids.clashing(own, event, reading.from_rows)):
+                if added < len(batch) and (clashing := ids.clashing(db, event, reading.from_rows)):
                     tally.caveats[Caveat.CLASHED] += len(clashing)
                     added += add(clashing)
                 # Indexing and committing need no Python, so the next batch is read meanwhile.

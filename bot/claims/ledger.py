@@ -24,7 +24,7 @@ _VERDICTS = [stored.Status.CONFIRMED.value, stored.Status.REJECTED.value]
 _ASSESSMENT = ["neutral", "credibility", "status", "rival", "support", "authority", "doubt", "dispute"]
 
 
-class Placing(NamedTuple):
+class Assignment(NamedTuple):
     ids: Ints
     before: Table  # each claim as it was stored, or zeros
     fading: Flags  # the claims whose first posts have left the window
@@ -43,8 +43,13 @@ class Ledger:
         self._sources, self._flags = Table.of(SOURCE), Table.of(flagging.FLAG)
         self._unsaved: list[Table] = []  # the sources that each tick changed
 
-    def place(self, db: Database, posts: Table, grouping: Grouping, start: int, anchors: Mapping[int, int]) -> Placing:
-        """Give the claims their ids, and store which posts each has. `anchors` maps told claims' ids to their posts."""
+    def assign(
+        self, db: Database, posts: Table, grouping: Grouping, start: int, anchors: Mapping[int, int]
+    ) -> Assignment:
+        """Give the claims their ids, and store all that needs no scores: members, merges and flags.
+
+        `anchors` maps told claims' ids to their posts.
+        """
         seqs, claim = posts["seq"], grouping.claim
         was = _rows_with(self._members, "post", seqs)
         ids, merges = self._match(was["claim"], claim, seqs, anchors, grouping.claims)
@@ -61,15 +66,15 @@ class Ledger:
         flags = flagging.flags(posts)
         flagging.save(db, self._event, _changed(flags, _rows_with(self._flags, "post", flags["post"]), flagging.FLAG))
         self._flags = flags
-        return Placing(ids, before, fading, was["post"] == 0, start)
+        return Assignment(ids, before, fading, was["post"] == 0, start)
 
-    def record(self, db: Database, placing: Placing, analysis: Analysis) -> Analysis:
-        """Store the scores of the claims that were placed, and return the analysis with lasting ids."""
+    def record(self, db: Database, assigned: Assignment, analysis: Analysis) -> Analysis:
+        """Store the scores of the claims that were assigned, and return the analysis with lasting ids."""
         claims = Table({name: analysis.claims[name].copy() for name in CLAIM})
-        claims["id"], claims["rival"] = placing.ids, np.append(placing.ids, 0)[claims["rival"]]
-        _remember(claims, placing, analysis)
-        claims["tier"] = claims["tier"] % stored.PAST_TIER + stored.PAST_TIER * (claims["last_at"] < placing.start)
-        stored.save(db, self._event, _changed(claims, placing.before, CLAIM).rows(CLAIM))
+        claims["id"], claims["rival"] = assigned.ids, np.append(assigned.ids, 0)[claims["rival"]]
+        _remember(claims, assigned, analysis)
+        claims["tier"] = claims["tier"] % stored.PAST_TIER + stored.PAST_TIER * (claims["last_at"] < assigned.start)
+        stored.save(db, self._event, _changed(claims, assigned.before, CLAIM).rows(CLAIM))
         known = _rows_with(self._sources, "key", analysis.sources["key"])
         self._unsaved.append(_changed(analysis.sources, known, ["key", "sensitivity", "reliability"]).only(*SOURCE))
         self._claims, self._sources = claims, analysis.sources
@@ -129,15 +134,15 @@ def _changed(new: Table, old: Table, columns: Iterable[str]) -> Table:
     return new.take(places[np.argsort(new[key][places])])
 
 
-def _remember(claims: Table, placing: Placing, analysis: Analysis) -> None:
+def _remember(claims: Table, assigned: Assignment, analysis: Analysis) -> None:
     """A claim whose posts are leaving the window has not lost its evidence, nor has a rumour lost its denial.
 
     It sinks in the ranking but keeps its assessment, until it gains more witnesses than it ever had, its rival
     gains one, or an official or a reviewer speaks.
     """
-    before, fading, grouping = placing.before, placing.fading, analysis.grouping
-    official_news = grouping.total(analysis.posts["official"] & placing.new) > 0
-    new_witness = grouping.among_witnesses(placing.new) > 0
+    before, fading, grouping = assigned.before, assigned.fading, analysis.grouping
+    official_news = grouping.total(analysis.posts["official"] & assigned.new) > 0
+    new_witness = grouping.among_witnesses(assigned.new) > 0
     challenged = np.append(new_witness | official_news, False)[analysis.claims["rival"]]
     claims["first_at"][fading] = np.minimum(claims["first_at"], before["first_at"])[fading]
     weaker = fading & (claims["witnesses"] <= before["witnesses"])

@@ -72,7 +72,7 @@ class Window:
         used = among(self._texts["words_key"], posts["words_key"])
         texts = Table.join([self._texts.take(np.flatnonzero(used)), *new_texts])
         order = _in_order(posts)
-        self._posts, self._texts = posts if (np.diff(order) > 0).all() else Table.join([posts.take(order)]), texts
+        self._posts, self._texts = posts if (np.diff(order) > 0).all() else posts.take(order).copied(), texts
 
     def _read(self, db: Database, seqs: Ints, own: Collection[str]) -> tuple[list[Table], list[Table]]:
         """The new posts and the new texts, in batches."""

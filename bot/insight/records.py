@@ -10,7 +10,7 @@ from typing import NamedTuple
 from store import survey
 from store.claims import Status
 from store.database import Database
-from store.survey import Report, Standing
+from store.survey import Outcome, Witnessed
 
 SETTLES_S = 6 * 3600
 EXAMINED = 2  # other sources that must have spoken: what nobody looked at has not survived anything
@@ -24,7 +24,7 @@ class Record(NamedTuple):
     events: int
 
 
-def survival(claim: Standing) -> float | None:
+def survival(claim: Outcome) -> float | None:
     """From 0 to 1, or None if the claim was not examined."""
     if claim.status in (Status.CONFIRMED, Status.REJECTED):
         return float(claim.status == Status.CONFIRMED)
@@ -44,14 +44,14 @@ def of_sources(db: Database, event: int, source_ids: Sequence[str]) -> dict[str,
     return {id: record for (its, id), record in known.items() if platform.get(id) == its}
 
 
-def records(reports: Sequence[Report], witnessed: Counter[Standing]) -> dict[tuple[str, str], Record]:
+def records(reports: Sequence[Witnessed], witnessed: Counter[Outcome]) -> dict[tuple[str, str], Record]:
     """By platform and id. `witnessed` is the crowd's."""
     claims = dict.fromkeys([*witnessed, *(report.claim for report in reports)])
     shares = {claim: share for claim in claims if (share := survival(claim)) is not None}
     crowd = sum(share * witnessed[claim] for claim, share in shares.items()) / max(
         sum(map(witnessed.__getitem__, shares)), 1
     )
-    by_source: dict[tuple[str, str], list[Standing]] = {}
+    by_source: dict[tuple[str, str], list[Outcome]] = {}
     for platform, source_id, claim in reports:
         if claim in shares:
             by_source.setdefault((platform, source_id), []).append(claim)

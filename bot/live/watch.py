@@ -71,7 +71,7 @@ class Watch:
                     self._work(db, announce)
                 fault = None
             except WorkerStopped as error:
-                fault = f"{error} Nothing is sent meanwhile."
+                fault = None if self.stopping.is_set() else f"{error} Nothing is sent meanwhile."
             except (sqlite3.Error, CalmwireError) as error:
                 fault = f"The database cannot be used: {error}. Check the disk. Nothing is sent meanwhile."
             except Exception as error:

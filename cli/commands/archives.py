@@ -79,7 +79,7 @@ def import_(
 
 def replay(
     files: Annotated[
-        list[Path] | None, typer.Argument(metavar="FILE", help=f"{FILES_HELP} Default: the stored posts.")
+        list[Path] | None, typer.Argument(metavar="FILE...", help=f"{FILES_HELP} Default: the stored posts.")
     ] = None,
     event: NewEventName = None,
     once: Annotated[bool, typer.Option("--once", help="Analyse all the posts as one window.")] = False,
