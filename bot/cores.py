@@ -38,11 +38,15 @@ def threads_for(rows: int) -> int:
 
 
 def in_threads(job: Callable[[A], B], parts: list[A]) -> list[B]:
-    """For jobs that numpy and scipy do, as those let other threads run."""
-    if len(parts) < 2 or (threads := threads_for(WORTH_A_THREAD)) == 1:
+    """For jobs that numpy and scipy do, as those let other threads run. A job must not call this itself."""
+    if len(parts) < 2 or threads_for(WORTH_A_THREAD) == 1:
         return list(map(job, parts))
-    with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(job, parts))
+    return list(_threads().map(job, parts))
+
+
+@cache
+def _threads() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(available())
 
 
 @contextmanager

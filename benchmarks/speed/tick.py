@@ -15,7 +15,8 @@ from bot.settings import Settings
 from store import events, posts
 from store.database import connect, default_path
 
-PER_WINDOW, TICKS, TICK_S = 40, 7, 600
+PER_WINDOW, TICK_S = 40, 600
+TICKS, WARMING = 12, 3  # the first few fill the caches that a running daemon has, and are not counted
 
 
 def main(stream: Path, window: int) -> None:
@@ -44,7 +45,7 @@ def main(stream: Path, window: int) -> None:
             posts.add(db, event, given[start : start + new])
             engine.tick(db, clock(start + new))
         seconds.append(time.perf_counter() - began)
-    print(statistics.median(seconds))
+    print(statistics.median(seconds[WARMING:]))
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 from sparse_dot_topn import sp_matmul_topn
 
-from bot.arrays import Floats, Ints, best, number, total
+from bot.arrays import Floats, Ints, best, firsts, number, total
 from bot.claims.vectors import by_rows, entries, means, paired, running, without_faint
 from bot.cores import threads_for
 
@@ -114,9 +114,8 @@ def _timeliness(apart: Floats, texts: int) -> Floats:
 
 def _distinct(left: Ints, right: Ints) -> tuple[Ints, Ints, Ints]:
     """Each unordered pair of different groups once, and where it stood."""
-    low, high = np.minimum(left, right), np.maximum(left, right)
-    _, kept = number(low.astype(np.int64) << 32 | high)
-    kept = kept[low[kept] != high[kept]]
+    low, high, kept = np.minimum(left, right), np.maximum(left, right), np.flatnonzero(left != right)
+    kept = kept[firsts((low.astype(np.int64) << 32 | high)[kept]) == np.arange(len(kept))]
     return low[kept], high[kept], kept
 
 
