@@ -2,8 +2,8 @@
 
 import tomllib
 
+from bot.config import config_path
 from bot.files import read_text
-from bot.settings import config_path
 from bot.text.features import CLUES
 from store.errors import CalmwireError
 

@@ -9,7 +9,8 @@ import typer
 
 from bot.archives.hints import DateOrder, Hints
 from bot.archives.names import MAPPABLE
-from bot.settings import Settings, zone_name
+from bot.settings import Settings
+from bot.times import zone_name
 from cli.options import parsed
 from cli.output import note, progress
 from store.database import Database

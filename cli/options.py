@@ -6,7 +6,7 @@ from typing import Annotated, TypeVar
 
 import typer
 
-from bot import settings
+from bot import times
 from bot.settings import Mood, Similarity
 from store.errors import CalmwireError
 from store.posts import END_OF_TIME
@@ -37,7 +37,7 @@ def parsed(option: str, typed: str, parse: Callable[[str], T]) -> T:
 
 
 def time_of(option: str, typed: str, zone: tzinfo) -> int:
-    return parsed(option, typed, lambda text: settings.moment(text, zone))
+    return parsed(option, typed, lambda text: times.moment(text, zone))
 
 
 def time_range(start: str | None, until: str | None, zone: tzinfo) -> tuple[int, int]:

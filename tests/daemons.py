@@ -10,7 +10,7 @@ from pathlib import Path
 from conftest import COMMAND, WATCHES
 from fake_server import CLOCK
 
-from bot import settings
+from bot import config
 from bot.insight.health import health
 from bot.live.watch import Watch
 from store import events, items, posts
@@ -70,7 +70,7 @@ class Daemon:
         while WATCHES:
             WATCHES.pop().stop(10)
         configure(**given)
-        self.x, self.printed, self.settings = x, [], settings.load()["flood"]
+        self.x, self.printed, self.settings = x, [], config.load()["flood"]
         self.db = connect(default_path(), create=True)
         self.watch = Watch(default_path(), "flood", self.settings, CLOCK.now)
         WATCHES.append(self.watch)

@@ -11,7 +11,7 @@ from conftest import calmwire
 from typer.main import get_command
 from typer.testing import CliRunner
 
-from bot import lists, settings
+from bot import config, lists, settings
 from bot.text.features import CLUES
 from cli.main import app
 from store.database import connect
@@ -62,7 +62,7 @@ def test_every_setting_and_table_is_documented(folder):
 
 def test_the_example_settings_are_valid():
     example = re.search(r"```toml\n(.*?)```", page("docs/settings.md"), re.DOTALL)[1]
-    assert settings.parse(example)["river-flood"].official == ("countyoem",)
+    assert config.parse(example)["river-flood"].official == ("countyoem",)
 
 
 def test_the_example_words_are_valid_and_every_clue_is_documented():

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from conftest import START, archive, ask, calmwire, tweet
 
-from bot import settings
+from bot import config
 from bot.live.starter import add_event
 from bot.settings import Settings
 from store.errors import CalmwireError
@@ -16,8 +16,8 @@ CONFIG = Path("calmwire.toml")
 
 
 def test_only_keywords_are_required():
-    assert settings.parse(EVENT) == {"flood": Settings(keywords=("flood",), collect=("bluesky",))}
-    assert settings.load() == {}
+    assert config.parse(EVENT) == {"flood": Settings(keywords=("flood",), collect=("bluesky",))}
+    assert config.load() == {}
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,7 @@ def test_only_keywords_are_required():
     ],
 )
 def test_a_setting_is_read(line, value):
-    assert getattr(settings.parse(EVENT + line)["flood"], line.split()[0]) == value
+    assert getattr(config.parse(EVENT + line)["flood"], line.split()[0]) == value
 
 
 @pytest.mark.parametrize(
@@ -75,27 +75,27 @@ def test_a_setting_is_read(line, value):
 )
 def test_a_wrong_setting_is_named(text, message):
     with pytest.raises(CalmwireError, match=re.escape(message)):
-        settings.parse(text)
+        config.parse(text)
 
 
 def test_where_to_collect_follows_from_the_keys_and_the_officials(monkeypatch):
     officials = 'official = ["@county", "@county@social.test", "https://example.org/feed"]\n'
-    assert settings.parse(EVENT + officials)["flood"].collect == ("bluesky", "mastodon", "rss")
+    assert config.parse(EVENT + officials)["flood"].collect == ("bluesky", "mastodon", "rss")
     monkeypatch.setenv("X_BEARER_TOKEN", "token")
-    assert settings.parse(EVENT)["flood"].collect == ("x",)
-    assert settings.parse(EVENT + officials + 'collect = ["bluesky"]')["flood"].collect == ("bluesky", "rss")
+    assert config.parse(EVENT)["flood"].collect == ("x",)
+    assert config.parse(EVENT + officials + 'collect = ["bluesky"]')["flood"].collect == ("bluesky", "rss")
 
 
 def test_a_file_saved_on_windows():
     CONFIG.write_bytes('\ufeff[events.crue]\r\nkeywords = ["Montréal"]\r\n'.encode())
     add_event("flood", ["flood"])
-    assert [event.keywords for event in settings.load().values()] == [("Montréal",), ("flood",)]
+    assert [event.keywords for event in config.load().values()] == [("Montréal",), ("flood",)]
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
 def test_another_encoding_is_read(encoding):
     CONFIG.write_text('[events.crue]\nkeywords = ["Montréal"]', encoding=encoding)
-    assert settings.load()["crue"].keywords == ("Montréal",)
+    assert config.load()["crue"].keywords == ("Montréal",)
 
 
 def test_options_override_the_file_and_paper_stands_alone():
@@ -113,8 +113,8 @@ def test_init_adds_to_the_file_and_its_comments_are_valid_settings():
     calmwire("init", 'São "Paulo".1', "--keyword", "river flood", "-k", "#crue\\🌊")
     text = CONFIG.read_text(encoding="utf-8")
     assert text.startswith("# Ours\n" + EVENT)
-    assert settings.load()['São "Paulo".1'].keywords == ("river flood", "#crue\\🌊")
-    assert settings.parse(re.sub(r"(?m)^# (?=\w+ = )", "", text))['São "Paulo".1'].accounts_on("bluesky")
+    assert config.load()['São "Paulo".1'].keywords == ("river flood", "#crue\\🌊")
+    assert config.parse(re.sub(r"(?m)^# (?=\w+ = )", "", text))['São "Paulo".1'].accounts_on("bluesky")
 
 
 @pytest.mark.parametrize(("name", "keyword"), [("flood", "a"), (" ", "a"), ("a\x7f", "a"), ("new", "?"), ("new", "")])

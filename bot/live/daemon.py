@@ -11,7 +11,7 @@ from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 from filelock import FileLock, Timeout
 
-from bot import keys, settings
+from bot import config, keys, settings
 from bot.live import plan
 from bot.live.watch import Announce, Watch
 from store.database import connect
@@ -23,10 +23,10 @@ MOST_EVENTS = 64
 
 
 def configured(only: str | None) -> dict[str, settings.Settings]:
-    events = settings.load()
+    events = config.load()
     if not events or (only and only not in events):
         which = f"no event {only!r}" if only else "no events"
-        raise CalmwireError(f"{settings.config_path()} has {which}. Add one with `calmwire init NAME --keyword K`.")
+        raise CalmwireError(f"{config.config_path()} has {which}. Add one with `calmwire init NAME --keyword K`.")
     return {only: events[only]} if only else events
 
 
@@ -95,7 +95,7 @@ class _Daemon:
         problem = None
         try:
             keys.load()
-            self.watch({name: each for name, each in settings.load().items() if only in (None, name)}, afresh=afresh)
+            self.watch({name: each for name, each in config.load().items() if only in (None, name)}, afresh=afresh)
         except Exception as error:  # a slip in an edit must not end a daemon that works
             problem = f"The changed settings are not in use. {error}"
         for watch in self.watches.values():
@@ -115,7 +115,7 @@ class _Daemon:
 
 def _files() -> list[bytes | None]:
     contents: list[bytes | None] = [None, None]
-    for n, path in enumerate((settings.config_path(), keys.DOT_ENV)):
+    for n, path in enumerate((config.config_path(), keys.DOT_ENV)):
         with suppress(OSError):
             contents[n] = path.read_bytes() if path.is_file() else None
     return contents

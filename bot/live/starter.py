@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Sequence
 
-from bot import settings
+from bot import config, settings
 from bot.collect.x_query import query
 from bot.files import read_text
 from store.errors import CalmwireError
@@ -32,15 +32,15 @@ keywords = {keywords}
 
 
 def add_event(name: str, keywords: Sequence[str]) -> settings.Settings:
-    path = settings.config_path()
+    path = config.config_path()
     text = read_text(path)
-    if name in settings.parse(text):
+    if name in config.parse(text):
         raise CalmwireError(f"{path} already has an event {name!r}. Edit it there, or choose another name.")
     check_name(name)
     key = name if re.fullmatch(r"[\w-]+", name, re.ASCII) else json.dumps(name, ensure_ascii=False)
     event = TEMPLATE.format(name=key, keywords=json.dumps(list(keywords), ensure_ascii=False))
     text = (text.rstrip() + "\n\n" + event).lstrip()
-    added = settings.parse(text)[name]
+    added = config.parse(text)[name]
     if "x" in added.collect:
         query(keywords)
     path.write_bytes(text.encode().replace(b"\n", os.linesep.encode()))

@@ -17,8 +17,8 @@ from bot.live.lane import Lane
 from bot.live.notices import Notices
 from bot.platforms.channel import Context
 from bot.platforms.trouble import Trouble
-from bot.settings import Settings, recorded, spell
-from bot.times import HOUR
+from bot.settings import Settings, recorded
+from bot.times import HOUR, spell
 from store import channels, events, posts, removal
 from store.database import Database, connect
 from store.errors import CalmwireError

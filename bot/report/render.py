@@ -9,8 +9,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from bot.insight.pulse import Pulse
 from bot.report.situation import Situation
-from bot.settings import spell
 from bot.text.plain import counted, one_line, without_controls
+from bot.times import spell
 from store.posts import NO_TIME
 
 TICKS = 4

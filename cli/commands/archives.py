@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 
 import typer
 
-from bot import settings
+from bot import config
 from bot.settings import Method, Settings
 from cli import importing, shapes
 from cli.importing import FILES_HELP, Files
@@ -72,7 +72,7 @@ def import_(
 
     load.check(files)
     name = event or load.event_name(files[0])
-    hints = importing.hints(column, dates, encoding, importing.in_zone(settings.load().get(name, Settings()), timezone))
+    hints = importing.hints(column, dates, encoding, importing.in_zone(config.load().get(name, Settings()), timezone))
     if problem := importing.store(connect(default_path(), create=True), name, files, hints, list_skipped):
         raise CalmwireError(problem)
 
@@ -114,9 +114,7 @@ def replay(
         raise CalmwireError("There is nothing to replay. Give a file, or a stored event with --event.")
     load.check(files := files or [])
     name = event or load.event_name(files[0])
-    chosen = importing.in_zone(settings.load().get(name, Settings()), timezone).override(
-        method, mood, similarity, paper
-    )
+    chosen = importing.in_zone(config.load().get(name, Settings()), timezone).override(method, mood, similarity, paper)
     hints = importing.hints(column, dates, encoding, chosen)
     start, end = time_range(from_, until, chosen.zone)
     drill = _Drill(start if from_ else None, end if until else None, _speed(speed, once))
@@ -165,6 +163,6 @@ def _replay(db: "Database", name: str, chosen: Settings, json: bool, drill: _Dri
             else:
                 show(items.digest(name, digest, chosen.zone))
     if not claims.count(db, event.id):
-        note(f"Every post was left out. Check `since`, `exclude` and `mute` in {settings.config_path()}.")
+        note(f"Every post was left out. Check `since`, `exclude` and `mute` in {config.config_path()}.")
     elif not told:
         note("No claim was neutral and credible enough to tell. `calmwire claims` lists what there is.")

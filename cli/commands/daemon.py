@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 from rich.table import Column, Table
 
-from bot import keys, settings
+from bot import config, keys
 from cli.events import EveryEvent
 from cli.options import Json
 from cli.output import note, print_json_array, show, text
@@ -35,7 +35,7 @@ def init(
 
     keywords = [*keyword, *(more or ())]
     added = add_event(name, keywords)
-    note(f"Added {name} to {settings.config_path()}, to match any of: {', '.join(map(repr, keywords))}.")
+    note(f"Added {name} to {config.config_path()}, to match any of: {', '.join(map(repr, keywords))}.")
     if "x" in added.collect:
         note("`calmwire run` will collect from X, as X_BEARER_TOKEN is set.")
     else:

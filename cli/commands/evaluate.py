@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot import settings
+from bot import config
 from bot.settings import Settings
 from cli import importing
 from cli.importing import Files
@@ -49,9 +49,9 @@ def evaluate(
     from bot.evaluation.labels import read
 
     load.check(files)
-    name, configured = event or load.event_name(files[0]), settings.load()
+    name, configured = event or load.event_name(files[0]), config.load()
     if event and event not in configured:
-        raise CalmwireError(f"{settings.config_path()} has no event {event!r}. Leave --event out for the defaults.")
+        raise CalmwireError(f"{config.config_path()} has no event {event!r}. Leave --event out for the defaults.")
     chosen = configured.get(name, Settings()).override(None, mood, similarity, paper=False)
     hints = importing.hints(column, dates, encoding, importing.in_zone(chosen, timezone))
     labelled = read(labels or files[0].parent / f"{load.event_name(files[0])}.labels.csv")

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import store.claims
-from bot.settings import duration
+from bot.times import duration
 from cli import shapes
 from cli.events import EventName, open_event, read_event
 from cli.options import All, Json, Top, claim_id, parsed

@@ -11,7 +11,7 @@ from typing import Annotated, TextIO
 
 import typer
 
-from bot import keys, settings
+from bot import config, keys
 from bot.text.plain import counted
 from cli.events import EventName, read_event
 from cli.options import From, Until, time_range
@@ -101,7 +101,7 @@ def _opened(out: Path | None, encoding: str) -> Iterator[TextIO]:
         return
     target = out.resolve()
     if str(target).startswith(str(default_path().resolve())) or target in (
-        settings.config_path().resolve(),
+        config.config_path().resolve(),
         keys.DOT_ENV.resolve(),
     ):
         raise CalmwireError(f"{out} is one of calmwire's own files. Give --out another name.")

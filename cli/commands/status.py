@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from rich.table import Column, Table
 
-from bot import settings
+from bot import config, settings
 from cli import shapes
 from cli.events import EventName, read_event
 from cli.options import Json
@@ -47,7 +47,7 @@ def _check(name: str | None, now: int, json: bool) -> int:
     from bot.insight.health import Problem, problems
 
     try:
-        db, found, configured = connect(default_path()), [], [] if name else list(settings.load())
+        db, found, configured = connect(default_path()), [], [] if name else list(config.load())
         for each in [name] if name else configured or [events.get(db, None).name]:
             if configured and not events.find(db, each):
                 found.append((each, Problem("database", "It has never been collected. Start `calmwire run`.")))

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from bot.insight.pulse import Pulse
-from bot.settings import spell
+from bot.times import spell
 
 if TYPE_CHECKING:
     from bot.insight.forecast import Expected

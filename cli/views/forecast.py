@@ -5,7 +5,7 @@ from datetime import tzinfo
 from rich.console import Group, RenderableType
 
 from bot.insight.forecast import Expected, Forecast
-from bot.settings import spell
+from bot.times import spell
 from cli.output import clock, text
 from cli.views.parts import section
 from store.claims import Shown
