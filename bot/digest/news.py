@@ -54,8 +54,7 @@ def tell(desk: Desk, since: int) -> Iterator[Item]:
     for n, place in enumerate(leading.tolist()):
         if not room:
             break
-        claim = desk.claim(place)
-        if stale[n] or not _is_ready(desk, claim, desk.shown(place), hedging[place]):
+        if stale[n] or not _is_ready(desk, claim := desk.claim(place), desk.shown(place), hedging[place]):
             continue
         post = desk.post(claim.post)
         if once or (post.written_at >= since and not _is_recycled(desk, claim, post)):
