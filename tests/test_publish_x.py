@@ -61,6 +61,20 @@ def test_a_fault_at_any_post_neither_doubles_nor_loses_an_item(x, fault, after, 
     assert tries(x) == (4 if fault == "lost_reply" else 5)  # X's duplicate check was never needed
 
 
+@pytest.mark.parametrize("fault", ["lost_reply", "unavailable"])
+@pytest.mark.parametrize("after", range(4))
+def test_the_log_names_each_item_once_and_only_when_all_of_it_is_out(x, caplog, fault, after):
+    def logged():
+        return sorted(map(int, re.findall(r"flood: Item (\d+) was sent to x\.", caplog.text)))
+
+    caplog.set_level("INFO")
+    daemon = three_items(x)
+    x.fail("post", fault, after=after)
+    assert [item.id for item in daemon.round().items() if item.state == "sent"] == logged() != [1, 2, 3]
+    daemon.round(times=2)
+    assert logged() == [1, 2, 3]
+
+
 @pytest.mark.parametrize("fault", ["unavailable", "only_errors", "not_json", "read_only"])
 def test_a_post_in_doubt_is_not_sent_again_and_holds_up_no_other(x, fault):
     daemon = three_items(x)

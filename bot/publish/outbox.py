@@ -30,6 +30,7 @@ class Outbox(Channel):
         self.catching_up = False
         self.unread: Collection[str] = ()  # platforms
         self._proven = False
+        self._under_way: set[int] = set()  # items
 
     def poll(self, db: Database, now: int) -> None:
         was_proven, self._proven = self._proven, False
@@ -40,6 +41,7 @@ class Outbox(Channel):
             self.deliver(db, due, now)
         finally:
             outbox.finish(db, self.event, self.all_destinations)
+            self._log_arrivals(db)
         self._proven = True
 
     def deliver(self, db: Database, due: list[Delivery], now: int) -> None:
@@ -69,12 +71,21 @@ class Outbox(Channel):
                 elif any(part.state in OPEN for part in parts):
                     due[item.id] = item, parts
             self._gather_news(db, due, now)
+        self._under_way.update(due)
         kept = [(item, parts) for item, parts in due.values() if is_begun(parts) or not self._waits(db, item, now)]
         return sorted(kept, key=lambda each: (not is_begun(each[1]), each[0].kind != "correction", not each[0].follows))
 
     def label(self, item: Item, follows: bool) -> str:
         """What goes before an item's text."""
         return ""
+
+    def _log_arrivals(self, db: Database) -> None:
+        for item in sorted(self._under_way):
+            states = {part.state for part in outbox.parts(db, item, self.destination)}
+            if states == {"sent"}:
+                log.info("%s: Item %d was sent to %s.", self.context.name, item, self.destination)
+            if states.isdisjoint(OPEN):
+                self._under_way.remove(item)
 
     def _waits(self, db: Database, item: Item, now: int) -> bool:
         """Whether a denial, cancellation or deletion may be on its way."""
