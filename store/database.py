@@ -49,9 +49,10 @@ def in_bulk(db: Database) -> Iterator[None]:
     trade_durability_for_speed(db)
     with small_cache(db, 16):
         yield
-    db.execute("pragma wal_checkpoint")
     for name, value in before.items():
         db.execute(f"pragma {name} = {value:d}")
+    # Any commit that writes a page now syncs the whole log. A checkpoint would not, while another program reads.
+    db.execute(f"pragma user_version = {db.execute('pragma user_version').fetchone()[0]:d}")
 
 
 def trade_durability_for_speed(db: Database) -> None:
