@@ -99,12 +99,13 @@ def processes(job: Callable[[A], B], count: int) -> Iterator[Callable[[A], Futur
         _lent.remove(count)
         for future in list(begun):
             future.cancel()
-        pool.shutdown()
+        with _interrupts_held():  # or a second Ctrl-C leaves a worker that is waited for at exit
+            pool.shutdown()
 
 
 @contextmanager
 def _interrupts_held() -> Iterator[None]:
-    """A worker that starts meanwhile inherits this, so Ctrl-C cannot catch it before it has been set up."""
+    """Ctrl-C takes effect afterwards. A worker that starts meanwhile inherits this, until it has been set up."""
     before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT]) if os.name == "posix" else None
     try:
         yield

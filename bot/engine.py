@@ -1,6 +1,6 @@
 """The tick. The daemon and replay drive the same one, each from its own clock."""
 
-from bot.claims import clusters
+from bot.claims import clusters, source_scores
 from bot.claims.analysis import Analysis, analyse
 from bot.claims.grouping import group
 from bot.claims.ledger import Ledger
@@ -17,17 +17,26 @@ from store.claims import Status
 from store.database import Database, data_version, reading, writing
 from store.items import Item
 
+UNSAVED_TICKS = 16
+
 
 class Engine:
-    """Carries on an event's analysis from whatever the store holds."""
+    """Carries on an event's analysis from whatever the store holds. Given its `run`, it stops once that is replaced."""
 
     def __init__(
-        self, event: int, settings: Settings, *, live: bool = False, lookahead: Lookahead | None = None
+        self,
+        event: int,
+        settings: Settings,
+        *,
+        live: bool = False,
+        run: int | None = None,
+        lookahead: Lookahead | None = None,
     ) -> None:
-        self._event, self._settings, self._lookahead = event, settings, lookahead
+        self._event, self._settings, self._run, self._lookahead = event, settings, run, lookahead
         self._window = Window(event, settings, live=live)
         self._ledger: Ledger | None = None
         self._revision = 0
+        self._unsaved: list[tuple[int, Table]] = []  # each tick's revision, and the sources that it moved
 
     def tick(
         self, db: Database, now: int, *, digest: bool = True, quiet: bool = False, then: int | None = None
@@ -39,6 +48,7 @@ class Engine:
         """
         settings = self._settings
         with reading(db):
+            events.require_run(db, self._event, self._run)
             if self._revision != (revision := events.revision(db, self._event)):
                 self._revision, self._ledger = revision, None  # it mirrors rows that may be gone
             told, judged = remembered(db, self._event, settings, now), verdicts.every(db, self._event)
@@ -64,6 +74,7 @@ class Engine:
             beside(lambda: analyse(posts, grouping, settings, judged), len(posts)) as scored,
             writing(db, inserts=True),
         ):
+            events.require_run(db, self._event, self._run)
             if events.revision(db, self._event) != revision:  # posts were erased meanwhile; the next tick will do
                 return []
             # The ledger mirrors the store, so it is dropped if the transaction fails.
@@ -72,10 +83,24 @@ class Engine:
                 events.revise(db, self._event)
             anchors = {item.claim: item.post for item in told if item.kind == "claim"}
             analysis = ledger.record(db, ledger.assign(db, posts, grouping, start, anchors), scored())
-            ledger.save_sources(db, may_wait=bool(self._lookahead and then is not None))
+            moved = ledger.moved(analysis.sources)
+            if not self._lookahead:
+                source_scores.save(db, self._event, moved)
             new = [] if quiet else self._choose(db, analysis, now, digest)
         self._ledger = ledger
+        if self._lookahead:
+            self._unsaved.append((revision, moved))
+            if len(self._unsaved) >= UNSAVED_TICKS:
+                self.flush(db)
         return new
+
+    def flush(self, db: Database) -> None:
+        """Save what an engine with a lookahead has put off. Call it after the last tick."""
+        if self._unsaved:
+            with writing(db, inserts=True):
+                events.require_run(db, self._event, self._run)
+                source_scores.save_late(db, self._event, [moved for _, moved in self._unsaved], self._unsaved[0][0])
+            self._unsaved = []
 
     def _choose(self, db: Database, analysis: Analysis, now: int, digest: bool) -> list[Item]:
         events.mark_tick(db, self._event, now, digest=digest)

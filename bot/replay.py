@@ -13,7 +13,7 @@ from bot.claims import lookahead
 from bot.engine import Engine
 from bot.settings import Settings
 from store import events, posts
-from store.database import Database, trade_durability_for_speed
+from store.database import Database, trade_durability_for_speed, writing
 from store.errors import CalmwireError
 from store.events import Event
 from store.items import Item
@@ -77,19 +77,24 @@ def replay(
             f"No post is within --from and --until. The posts run from {first_at} to {last_at} {settings.timezone}."
         )
     ticks = {span[1] + 1: True} if settings.once else _ticks(db, event.id, settings, span, end)
-    events.start_analysis(db, event, settings.as_json(), live=False)
+    with writing(db):
+        refuse_if_live(db, event.name, settings)  # the daemon may have started meanwhile
+        run = events.start_analysis(db, event, settings.as_json(), live=False)
     trade_durability_for_speed(db)
     times = sorted(ticks)
     in_a_hurry = not pace and len(times) >= MANY_TICKS and cores.available() > 1
     with lookahead.started(settings) if in_a_hurry else nullcontext() as ahead:
-        engine, before = Engine(event.id, settings, lookahead=ahead), span[0]
-        for done, (now, then) in enumerate(zip_longest(times, times[1:]), 1):
-            if pace:
-                pace.wait(min(now - before, max(LONGEST_LULL_S, settings.digest_every)))
-            told, before = engine.tick(db, now, digest=ticks[now], then=then), now
-            progress(done, len(ticks))
-            if told:
-                yield told
+        engine, before = Engine(event.id, settings, run=run, lookahead=ahead), span[0]
+        try:
+            for done, (now, then) in enumerate(zip_longest(times, times[1:]), 1):
+                if pace:
+                    pace.wait(min(now - before, max(LONGEST_LULL_S, settings.digest_every)))
+                told, before = engine.tick(db, now, digest=ticks[now], then=then), now
+                progress(done, len(ticks))
+                if told:
+                    yield told
+        finally:
+            engine.flush(db)
 
 
 def _ticks(db: Database, event: int, settings: Settings, span: tuple[int, int], end: int) -> dict[int, bool]:

@@ -19,6 +19,7 @@ class Event(NamedTuple):
     running: bool  # the daemon has begun to watch it, and has not said that it stopped
     revision: int  # rises whenever posts are removed, or claims changed from outside the analysis
     wiped: int  # the revision up to which their traces have been wiped
+    run: int  # drawn afresh each time that its analysis starts from nothing
 
     @property
     def horizon(self) -> int:
@@ -66,14 +67,26 @@ def use(db: Database, name: str) -> Event:
     return get(db, name)
 
 
-def start_analysis(db: Database, event: Event, settings: str, *, live: bool) -> None:
-    """Record the settings. Unless the daemon is resuming, forget all that was worked out and told before."""
+def start_analysis(db: Database, event: Event, settings: str, *, live: bool) -> int:
+    """Record the settings, and return the run. Unless the daemon is resuming, that forgets all that went before."""
     with writing(db):
         if not (live and event.live):
             claims.clear(db, event.id)
             db.execute("delete from items where event = ?", [event.id])
-            db.execute("update events set analysed_at = null, digest_at = null where id = ?", [event.id])
+            db.execute(
+                "update events set analysed_at = null, digest_at = null, run = random() where id = ?", [event.id]
+            )
         db.execute("update events set settings = ?, live = ? where id = ?", [settings, live, event.id])
+        return get(db, event.name).run
+
+
+def require_run(db: Database, event: int, run: int | None) -> None:
+    """Two analyses of one event must not mix, so the older one stops."""
+    if run is not None and not db.execute("select 1 from events where id = ? and run = ?", [event, run]).fetchone():
+        raise CalmwireError(
+            "This analysis has stopped, as its event was erased, or taken over by another replay or the daemon."
+            " To run two at once, give each its own --event."
+        )
 
 
 def mark_tick(db: Database, event: int, at: int, *, digest: bool) -> None:

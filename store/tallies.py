@@ -37,3 +37,9 @@ def kept(db: Database, event: int, seqs: Sequence[int]) -> Iterator[None]:
     count(db, event, seqs, -1)
     yield
     count(db, event, seqs, 1)
+
+
+def places_of_known(db: Database, event: int, source_ids: Sequence[str]) -> list[int]:
+    """Which of these sources still have an analysed post."""
+    sql = "select key from json_each(?) cross join tallies on event = ? and source_id = value"
+    return [place for (place,) in db.execute(sql, [json.dumps(source_ids), event])]

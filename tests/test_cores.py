@@ -5,13 +5,16 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 import pytest
 from stories import busy_event
 
 from bot import cores, replay
 from bot.claims import linkage, lookahead, vectors, window
-from store import database
+from bot.review.erasure import erase_account
+from bot.settings import Settings
+from store import database, events
 from store.errors import CalmwireError
 
 TABLES = "claims", "members", "sources", "tallies", "history", "items", "flags"
@@ -38,6 +41,34 @@ def test_every_path_for_large_events_gives_the_same_result(monkeypatch, seed, se
         monkeypatch.setattr(module, name, least)
     assert stored(busy_event(seed).replay(**settings)) == plain
     assert "once" in settings or sum(bool(clusters) for *_, clusters in foreseen) > len(foreseen) / 2
+
+
+def long_replay(monkeypatch, meanwhile):
+    """One that puts off saving sources' scores. `meanwhile` gets the story after the ninth tick."""
+    monkeypatch.setattr(window, "MIN_POSTS", 20)
+    monkeypatch.setattr(cores, "available", lambda: 2)
+    monkeypatch.setattr(replay, "MANY_TICKS", 2)
+    (story := busy_event(1)).store()
+    with suppress(KeyboardInterrupt):
+        list(replay.replay(story.db, story.event, Settings(window=1800), lambda n, _: n == 9 and meanwhile(story)))
+    scored, analysed = ({row[1] for row in stored(story)[table]} for table in ("sources", "tallies"))
+    assert scored == analysed
+    return scored
+
+
+def test_an_erasure_during_a_long_replay_loses_no_other_scores_and_is_not_undone(monkeypatch):
+    def erase(story):
+        erased.append(story.db.execute("select source_id from tallies where source_id like 'user%'").fetchone()[0])
+        erase_account(story.db, [events.get(story.db, "story")], erased[0], 0)
+
+    erased = []
+    scored = long_replay(monkeypatch, erase)
+    assert erased[0] not in scored
+    assert len(scored) > 200
+
+
+def test_a_long_replay_that_is_stopped_keeps_its_scores(monkeypatch):
+    assert len(long_replay(monkeypatch, lambda _: signal.default_int_handler(signal.SIGINT, None))) > 50
 
 
 def test_a_worker_that_dies_gives_a_plain_error():
@@ -70,3 +101,23 @@ def test_a_worker_imports_nothing_from_the_folder_and_ends_with_its_parent(folde
     while is_running() and time.monotonic() < deadline:
         time.sleep(0.1)
     assert not is_running()
+
+
+TWICE = """
+import os, signal, time
+from bot import cores
+def interrupt(parent):
+    for _ in range(2):
+        os.kill(parent, signal.SIGINT)
+        time.sleep(0.5)
+signal.signal(signal.SIGINT, signal.default_int_handler)
+try:
+    cores.in_processes(interrupt, [os.getpid()])
+except KeyboardInterrupt:
+    print("stopped")
+"""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it sends signals")
+def test_a_second_interrupt_does_not_hang_the_exit():
+    assert subprocess.run([sys.executable, "-c", TWICE], stdout=subprocess.PIPE, timeout=30).stdout == b"stopped\n"

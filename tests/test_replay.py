@@ -14,7 +14,8 @@ from bot.engine import Engine
 from bot.replay import Pace, replay
 from bot.settings import Method, Mood, Settings, Similarity
 from cli.main import app
-from store import claims, events, posts
+from store import claims, events, posts, removal
+from store.errors import CalmwireError
 
 SEEDS = range(4)
 SHORT = {"window": 3600}
@@ -210,3 +211,33 @@ def test_a_source_is_listed_under_its_latest_name():
     assert [(each.source, each.posts) for each in claims.sources(story.db, story.event.id, None)] == [
         ("county.test", 2)
     ]
+
+
+def second_replay(story):
+    list(replay(story.db, story.event, Settings(once=True), lambda *_: None))
+
+
+def daemon_start(story):
+    events.start_analysis(story.db, story.event, Settings().as_json(), live=True)
+
+
+def erasure_and_reuse_of_its_id(story):
+    removal.erase_event(story.db, story.event.id)
+    assert events.use(story.db, "other").id == story.event.id
+
+
+@pytest.mark.parametrize("take_over", [second_replay, daemon_start, erasure_and_reuse_of_its_id])
+def test_a_replay_whose_event_is_taken_over_stops_and_writes_no_more(take_over):
+    def contents():
+        return [story.db.execute(f"select * from {table}").fetchall() for table in tables]
+
+    def progress(done, _):
+        if done == 5:
+            take_over(story)
+            left.extend(contents())
+
+    tables, left = ("events", "claims", "members", "sources", "tallies", "history", "items"), []
+    (story := busy_event(0)).store()
+    with pytest.raises(CalmwireError, match="This analysis has stopped"):
+        list(replay(story.db, story.event, Settings(), progress))
+    assert contents() == left

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +16,6 @@ from store import claims as stored
 from store import tallies
 from store.database import Database
 
-UNSAVED_TICKS = 16
 MEMBER = {"post": int, "claim": int, "role": int}
 _ROLE_NAMES = np.array([role.name.lower() for role in Role], object)
 _VERDICTS = [stored.Status.CONFIRMED.value, stored.Status.REJECTED.value]
@@ -41,7 +39,6 @@ class Ledger:
         members = [(post, claim, Role[role.upper()]) for post, claim, role in stored.current_members(db, event)]
         self._members = Table.of(MEMBER, members)
         self._sources, self._flags = Table.of(SOURCE), Table.of(flagging.FLAG)
-        self._unsaved: list[Table] = []  # the sources that each tick changed
 
     def assign(
         self, db: Database, posts: Table, grouping: Grouping, start: int, anchors: Mapping[int, int]
@@ -75,10 +72,13 @@ class Ledger:
         _remember(claims, assigned, analysis)
         claims["tier"] = claims["tier"] % stored.PAST_TIER + stored.PAST_TIER * (claims["last_at"] < assigned.start)
         stored.save(db, self._event, _changed(claims, assigned.before, CLAIM).rows(CLAIM))
-        known = _rows_with(self._sources, "key", analysis.sources["key"])
-        self._unsaved.append(_changed(analysis.sources, known, ["key", "sensitivity", "reliability"]).only(*SOURCE))
-        self._claims, self._sources = claims, analysis.sources
+        self._claims = claims
         return replace(analysis, claims=claims)
+
+    def moved(self, sources: Table) -> Table:
+        """Those of a tick's sources whose scores are not as they were at the last."""
+        known, self._sources = _rows_with(self._sources, "key", sources["key"]), sources
+        return _changed(sources, known, ["key", "sensitivity", "reliability"]).only(*SOURCE)
 
     def _save_members(self, db: Database, members: Table, was: Table) -> None:
         moved = _changed(members, was, MEMBER)
@@ -86,14 +86,6 @@ class Ledger:
         recast = (was["post"] == 0) | ((was["role"] == Role.WITNESS) != (members["role"] == Role.WITNESS))
         with tallies.kept(db, self._event, np.sort(members["post"][recast]).tolist()):
             stored.save_members(db, self._event, moved.rows(MEMBER))
-
-    def save_sources(self, db: Database, *, may_wait: bool) -> None:
-        """No tick reads sources' scores, and each moves most of them a little. So a replay saves only every few."""
-        if may_wait and len(self._unsaved) < UNSAVED_TICKS:
-            return
-        changed, self._unsaved = Table.join(self._unsaved[::-1]), []
-        rows = changed.take(number(changed["key"])[1]).rows(["id", "sensitivity", "reliability"])
-        stored.save_sources(db, self._event, sorted(rows, key=itemgetter(0)))
 
     def _match(
         self, old: Ints, claim: Ints, seqs: Ints, anchors: Mapping[int, int], claims: int

@@ -55,4 +55,4 @@ def apply_now(db: Database, event: Event) -> None:
     if not event.live and event.analysed_at:
         from bot.engine import Engine
 
-        Engine(event.id, recorded(event.settings)).tick(db, event.analysed_at, quiet=True)
+        Engine(event.id, recorded(event.settings), run=event.run).tick(db, event.analysed_at, quiet=True)

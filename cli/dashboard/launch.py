@@ -2,6 +2,7 @@
 
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 from bot.settings import Settings
@@ -36,13 +37,14 @@ def watch_replay(name: str, settings: Settings, speed: float) -> None:
         finally:
             begun.set()
 
-    (thread := threading.Thread(target=run)).start()
-    try:
-        begun.wait()
-        watch(name)
-    finally:
-        closed.set()
-        thread.join()
+    with ThreadPoolExecutor(1) as pool:
+        replaying = pool.submit(run)
+        try:
+            begun.wait()
+            watch(name)
+        finally:
+            closed.set()
+    replaying.result()  # an error is told once the screen is free
 
 
 def _require_terminal() -> None:

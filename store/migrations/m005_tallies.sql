@@ -11,3 +11,5 @@ create index tallies_leading on tallies (event, witnessed, posts) where witnesse
 
 create index claims_examined on claims (event)
     where merged_into is null and (witnesses > 2 or rival != 0 or status = 'confirmed' or status = 'rejected');
+
+alter table events add column run integer not null default 0;
