@@ -1,6 +1,6 @@
 """Prints the table of speeds in docs/benchmarks.md, with each command beside its yardstick.
 
-    python -m benchmarks.speed TOOLS [--real FILE...] [--posts 986560] [--seed 7]
+    python -m benchmarks.speed TOOLS [--real FILE...] [--posts 986560] [--seed 41]
 
 TOOLS is the folder with baseline.py and make_stream.py. It takes a quarter of an hour and 3 GB of disk.
 """
@@ -122,7 +122,7 @@ def main() -> None:
     parser.add_argument("tools", type=Path)
     parser.add_argument("--real", type=Path, nargs="*", default=[], help="archives in v1.1 JSON Lines")
     parser.add_argument("--posts", type=int, default=PAPER)
-    parser.add_argument("--seed", type=int, default=7)
+    parser.add_argument("--seed", type=int, default=41)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(args.tools, Path(scratch), args.posts, args.seed)
