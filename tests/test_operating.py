@@ -208,6 +208,7 @@ def test_no_secret_reaches_any_log_error_or_file(x, bluesky, mastodon, site, cap
 
 
 def test_status_says_when_the_budget_will_run_out(x):
+    x.skip((300 - x.now()) % 600)  # or the last minute, which has no posts, may end an interval and look like a fall
     for n in range(1200):  # $9 an hour at most, against $6.25 that accrue
         x.add(f"so sad {n} #flood", f"user{n}", age=6 * n + 60)
     Daemon(x, daily_budget_usd=200).round(after=0)
