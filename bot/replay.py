@@ -60,7 +60,6 @@ def replay(
 
     Only the posts from `start` until just before `until` are seen.
     """
-    refuse_if_live(db, event.name, settings)
     if not (stored := posts.span(db, event.id)):
         raise CalmwireError(f"The event {event.name!r} has no posts. Give a file to replay.")
     if stored[1] == NO_TIME and (not settings.once or start or until):
